@@ -1,0 +1,1 @@
+"""Model presets, training recipes and Accelerate configs."""

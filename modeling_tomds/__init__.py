@@ -1,0 +1,1 @@
+"""Topic-oriented multi-document summarization as a Transformers model."""

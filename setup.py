@@ -1,0 +1,28 @@
+from setuptools import find_packages, setup
+
+PACKAGE_FOLDERS = {"tomds": "modeling_tomds", "tomds.configuration": "configuration", "tomds.hub": "hub"}
+
+setup(
+    name="tomds",
+    version="0.1.0",
+    description="Topic-oriented multi-document summarization as a Transformers model",
+    license="Apache-2.0",
+    python_requires=">=3.11",
+    package_dir=PACKAGE_FOLDERS,
+    packages=[*PACKAGE_FOLDERS, *(f"tomds.{name}" for name in find_packages("modeling_tomds"))],
+    package_data={"": ["py.typed", "*.yaml", "*/*.yaml", "*.html", "*/*.html", "*.md", "weights/*"]},
+    install_requires=[
+        "accelerate>=1.16",
+        "datasets>=5.2",
+        "evaluate>=0.4.6",
+        "numpy",
+        "peft>=0.22",
+        "regex",
+        "safetensors",
+        "tokenizers",
+        "torch>=2.13",
+        "transformers>=5.27,<6",
+    ],
+    extras_require={"test": ["hypothesis", "pytest"]},
+    entry_points={"console_scripts": ["tomds = tomds.app.cli:main"]},
+)
