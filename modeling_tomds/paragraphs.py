@@ -1,0 +1,164 @@
+"""Raw documents to clean paragraphs and sentences that keep their offsets."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from .errors import TomdsError
+from .furniture import is_error_page, is_notice
+from .limits import MAX_CHARACTERS
+from .lines import BULLET, Line, paragraph_lines
+from .sentences import Span, sentence_spans
+from .words import WORD, words
+
+_LONGEST_SENTENCE = 100  # words; text without full stops is cut into pieces of this size
+_TOKEN = re.compile(r"\S{1,200}")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
+_LIGATURE = re.compile(r"[\ufb00-\ufb06]")
+_FOOTNOTE_MARK = re.compile(r"(?<=[.,;!?\"”])(?:\[(?:\d{1,3}|citation needed)\])+")
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """`text` is the clean form of `documents[document][start:end]`."""
+
+    document: int
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """Sentences from one paragraph of one document, in source order."""
+
+    sentences: tuple[Sentence, ...]
+
+    @property
+    def document(self) -> int:
+        return self.sentences[0].document
+
+    @property
+    def start(self) -> int:
+        return self.sentences[0].start
+
+    @property
+    def end(self) -> int:
+        return self.sentences[-1].end
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(sentence.text for sentence in self.sentences)
+
+
+def check_documents(documents: object) -> list[str]:
+    """The documents as a list of strings within the size limit. One string is one document."""
+    if isinstance(documents, str):
+        documents = [documents]
+    if not isinstance(documents, Iterable) or isinstance(documents, bytes | dict):
+        raise TomdsError(f"documents must be a list of strings, not {type(documents).__name__}")
+    documents = list(documents)
+    for index, document in enumerate(documents):
+        if not isinstance(document, str):
+            raise TomdsError(f"documents[{index}] must be a string, not {type(document).__name__}")
+    if (size := sum(map(len, documents))) > MAX_CHARACTERS:
+        raise TomdsError(f"the documents hold {size:,} characters; the limit for one summary is {MAX_CHARACTERS:,}")
+    return documents
+
+
+def read_paragraphs(documents: Sequence[str]) -> list[Paragraph]:
+    """The distinct paragraphs of all documents, in source order."""
+    documents = check_documents(documents)
+    return distinct(paragraph for index, text in enumerate(documents) for paragraph in split_paragraphs(text, index))
+
+
+def distinct(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
+    """The first of each set of paragraphs that read the same."""
+    first: dict[str, Paragraph] = {}
+    for paragraph in paragraphs:
+        first.setdefault(paragraph.text, paragraph)
+    return list(first.values())
+
+
+def split_paragraphs(document: str, index: int = 0, lexicon: Container[str] = ()) -> list[Paragraph]:
+    """One document's paragraphs. `lexicon` helps to tell "recon-/structed" from "cable-/stayed"."""
+    if is_error_page(document):
+        return []
+    speller = _Speller(document, lexicon)
+    found = (tuple(_sentences(lines, index, speller)) for lines in paragraph_lines(document))
+    return [Paragraph(sentences) for sentences in found if sentences]
+
+
+def clean(text: str) -> str:
+    text = _FOOTNOTE_MARK.sub("", _INVISIBLE.sub("", text))
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text))
+    return " ".join(text.split())
+
+
+class _Speller:
+    """Decides whether a hyphen at the end of a line belongs to the word."""
+
+    def __init__(self, document: str, lexicon: Container[str]) -> None:
+        self.document, self.lexicon = document, lexicon
+
+    @cached_property
+    def unbroken_words(self) -> set[str]:
+        unbroken = re.sub(r"(?<!\w)\w++-\s+\w+", " ", self.document)
+        return set(words(clean(unbroken)))
+
+    def knows(self, word: str) -> bool:
+        return word in self.lexicon or word in self.unbroken_words
+
+    def keeps_hyphen(self, line: str, following: str) -> bool:
+        before, after = words(clean(line[-40:])), words(clean(following[:40]))
+        if not (before and after and following[0].islower() and line[-2].isalpha()):
+            return True
+        return not self.knows(before[-1] + after[0]) and self.knows(before[-1]) and self.knows(after[0])
+
+
+def _sentences(lines: list[Line], document: int, speller: _Speller) -> Iterator[Sentence]:
+    pieces, starts = [], [0]
+    for line, following in zip(lines, [*lines[1:], None], strict=True):
+        pieces.append(_line_with_joint(line.text, following.text, speller) if following else line.text)
+        starts.append(starts[-1] + len(pieces[-1]))
+    joined = "".join(pieces)
+
+    def original(offset: int) -> int:
+        row = bisect_right(starts, offset) - 1
+        return lines[row].start + offset - starts[row]
+
+    for start, end in sentence_spans(joined):
+        if bullet := BULLET.match(joined, start, end):
+            start = bullet.end()
+        for first, last in _bounded(joined, start, end):
+            text = clean(joined[first:last])
+            if WORD.search(text) and not is_notice(text):
+                yield Sentence(document, original(first), original(last - 1) + 1, text)
+
+
+def _line_with_joint(line: str, following: str, speller: _Speller) -> str:
+    if line.endswith("\xad"):
+        return line
+    if line.endswith(("-", "\u2010")) and line[-2:-1].strip():
+        return line if speller.keeps_hyphen(line, following) else line[:-1]
+    return line + " "
+
+
+def _bounded(text: str, start: int, end: int) -> Iterator[Span]:
+    if end - start <= 2 * _LONGEST_SENTENCE:
+        yield start, end
+        return
+    size = count = 0
+    for token in _TOKEN.finditer(text, start, end):
+        if not count:
+            start = token.start()
+        size, count = size + len(token[0]), count + 1
+        if count == _LONGEST_SENTENCE or size > 8 * _LONGEST_SENTENCE:
+            yield start, token.end()
+            size = count = 0
+    if count:
+        yield start, end
