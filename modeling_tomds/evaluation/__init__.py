@@ -1,0 +1,1 @@
+"""Scores, baselines and reports that say how good a summary is."""
