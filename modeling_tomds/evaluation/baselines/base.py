@@ -1,0 +1,34 @@
+"""The interface that all baselines share."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from tomds.paragraphs import Paragraph, check_documents
+
+from ..data import Example, TopicLike
+from ..predictions import Result, check_max_words
+
+
+class Baseline(ABC):
+    def __call__(self, documents: str | Sequence[str], topic: TopicLike = None, max_words: int = 120) -> Result:
+        check_max_words(max_words)
+        return self.predict([Example("", topic, check_documents(documents))], max_words)[0][0]
+
+    @abstractmethod
+    def predict(self, examples: Sequence[Example], max_words: int) -> list[list[Result]]:
+        """Each example's results: one, or several draws."""
+
+
+def build_result(
+    example: Example, paragraphs: Sequence[Paragraph], used: Iterable[Paragraph], sentences: list[dict[str, Any]]
+) -> Result:
+    found_counts = Counter(paragraph.document for paragraph in paragraphs)
+    used_counts = Counter(paragraph.document for paragraph in used)
+    return {
+        "summary_text": " ".join(sentence["text"] for sentence in sentences),
+        "status": "ok" if paragraphs else "no_text",
+        "sentences": sentences,
+        "coverage": [{"paragraphs": found_counts[i], "used": used_counts[i]} for i in range(len(example.documents))],
+    }

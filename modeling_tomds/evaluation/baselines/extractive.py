@@ -1,0 +1,67 @@
+"""What the baselines that copy whole sentences share."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from tomds.paragraphs import Paragraph, Sentence, read_paragraphs
+from tomds.words import count_words
+
+from ..data import Example
+from ..predictions import Result
+from .base import Baseline, build_result
+
+
+class Extractive(Baseline):
+    @abstractmethod
+    def select(self, sentences: list[Sentence], example: Example, max_words: int) -> list[list[int]]:
+        """For each draw, the indices of its sentences."""
+
+    def predict(self, examples: Sequence[Example], max_words: int) -> list[list[Result]]:
+        return [self._extract(example, max_words) for example in examples]
+
+    def _extract(self, example: Example, max_words: int) -> list[Result]:
+        paragraphs = read_paragraphs(example.documents)
+        first_places: dict[str, tuple[Sentence, Paragraph]] = {}
+        for paragraph in paragraphs:
+            for sentence in paragraph.sentences:
+                first_places.setdefault(sentence.text, (sentence, paragraph))
+        sentences = [sentence for sentence, _ in first_places.values()]
+        homes = [paragraph for _, paragraph in first_places.values()]
+        return [
+            build_result(example, paragraphs, {homes[i] for i in draw}, [_cited(sentences[i]) for i in draw])
+            for draw in (self.select(sentences, example, max_words) if sentences else [[]])
+        ]
+
+
+class Ranking(Extractive):
+    """Takes the best-scoring sentences that fit. It does not look at the topic."""
+
+    @abstractmethod
+    def score(self, sentences: list[Sentence]) -> np.ndarray:
+        """Higher is better; ties go to the earlier sentence."""
+
+    def select(self, sentences: list[Sentence], example: Example, max_words: int) -> list[list[int]]:
+        return [fill(sentences, np.argsort(-self.score(sentences), kind="stable"), max_words)]
+
+
+def fill(sentences: list[Sentence], order: Iterable[int], max_words: int) -> list[int]:
+    """Takes sentences in the given order, passing over those that do not fit, and returns them in source order."""
+    chosen, room = [], max_words
+    for index in order:
+        if (length := count_words(sentences[index].text)) <= room:
+            chosen.append(index)
+            room -= length
+    return sorted(chosen)
+
+
+def positions(sentences: list[Sentence]) -> np.ndarray:
+    """Each sentence's index within its document."""
+    documents = np.array([sentence.document for sentence in sentences])
+    return np.arange(len(sentences)) - np.searchsorted(documents, documents)
+
+
+def _cited(sentence: Sentence) -> dict[str, object]:
+    source = {"document": sentence.document, "start": sentence.start, "end": sentence.end}
+    return {"text": sentence.text, "sources": [source]}

@@ -1,0 +1,17 @@
+import random
+
+from tomds.paragraphs import Sentence
+
+from ..data import Example
+from .extractive import Extractive, fill
+
+DRAWS = 10
+
+
+class RandomOrder(Extractive):
+    """Random sentences, the floor of the advance scale. Its scores are the mean of ten draws."""
+
+    def select(self, sentences: list[Sentence], example: Example, max_words: int) -> list[list[int]]:
+        generator = random.Random(sentences[0].text)  # the same draws for a cluster, whatever came before it
+        indices = range(len(sentences))
+        return [fill(sentences, generator.sample(indices, len(indices)), max_words) for _ in range(DRAWS)]

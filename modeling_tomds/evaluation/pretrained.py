@@ -1,0 +1,12 @@
+"""Loads the public models that baselines and the judge use."""
+
+from typing import Any
+
+from tomds.errors import TomdsError
+
+
+def load_pretrained(auto_class: Any, checkpoint: str) -> Any:
+    try:
+        return auto_class.from_pretrained(checkpoint)
+    except (OSError, ValueError) as error:
+        raise TomdsError(f"Cannot load {checkpoint}: {error}") from error
