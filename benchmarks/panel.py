@@ -4,8 +4,8 @@ import argparse
 import random
 from pathlib import Path
 
-from tomds.evaluation.cache import default_cache_folder
 from tomds.evaluation.data import Example, load_examples
+from tomds.evaluation.options import positive
 
 SETS: dict[str, int] = {"wiki": 150, "crowdrag": 300, "mediqa": 96, "squality": 270, "qmsum": 84, "aclsum": 27}
 """Each set's `max_words`."""
@@ -25,9 +25,5 @@ def sample(data_dir: str | Path, name: str, size: int = 40, seed: int = 0) -> li
 
 def add_panel_arguments(parser: argparse.ArgumentParser, size: int = 40) -> None:
     parser.add_argument("--data", type=Path, required=True, help="the folder of NAME.dev.jsonl.gz files")
-    parser.add_argument("--size", type=int, default=size, help="examples a set (default: %(default)s)")
+    parser.add_argument("--size", type=positive, default=size, help="examples a set (default: %(default)s)")
     parser.add_argument("--seed", type=int, default=0, help="chooses the sample (default: %(default)s)")
-
-
-def add_cache_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--cache", type=Path, default=default_cache_folder(), help="where slow results are kept")

@@ -11,14 +11,15 @@ from pathlib import Path
 import ctranslate2
 import torch
 from huggingface_hub import cached_assets_path
-from panel import SETS, add_cache_argument, add_panel_arguments, sample
+from panel import SETS, add_panel_arguments, sample
 from transformers import GenerationConfig
 
 from tomds.evaluation.baselines.bart import Bart
-from tomds.evaluation.baselines.engine import BART, BEAMS, Engine
+from tomds.evaluation.baselines.engine import BEAMS, Engine
 from tomds.evaluation.baselines.rerank_bart import RerankBart
-from tomds.evaluation.cache import Cache
+from tomds.evaluation.options import add_cache_argument, open_cache
 from tomds.evaluation.predictions import System, predict
+from tomds.evaluation.pretrained import BART
 
 PEERS: dict[str, type[Bart]] = {"bart": Bart, "rerank-bart": RerankBart}
 BATCH_SIZE = 8
@@ -72,7 +73,7 @@ def main() -> None:
     add_panel_arguments(parser)
     add_cache_argument(parser)
     args = parser.parse_args()
-    cache = Cache(args.cache)
+    cache = open_cache(args)
     samples = {name: sample(args.data, name, args.size, args.seed) for name in SETS}
     for system in map(peer_system, args.peers):
         # The sets take turns, so that a stopped run leaves a smaller panel complete.

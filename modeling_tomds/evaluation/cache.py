@@ -7,8 +7,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub.constants import HF_ASSETS_CACHE
-
 from tomds.errors import TomdsError
 
 
@@ -32,10 +30,6 @@ class Cache:
 
     def put(self, key: object, value: object) -> None:
         self._database.execute("INSERT OR REPLACE INTO entries VALUES (?, ?)", [_digest(key), json.dumps(value)])
-
-
-def default_cache_folder() -> Path:
-    return Path(HF_ASSETS_CACHE, "tomds", "evaluation")
 
 
 def _digest(key: object) -> str:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .pair_classifier import PairClassifier
-
-CROSS_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+from .pretrained import CROSS_ENCODER
 
 
 class CrossEncoder:

@@ -1,5 +1,6 @@
 """Turns the rows of a dataset into checked examples."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
@@ -12,6 +13,8 @@ from tomds.topic import Topic
 from .records import Source, read_records
 
 TopicLike = str | list[str] | dict[str, float] | None
+
+PRINTED_LIST = re.compile(r"""\[['"].*['"]\]""", re.DOTALL)  # what pandas makes of a list in a CSV cell
 
 
 @dataclass(frozen=True)
@@ -92,6 +95,8 @@ def _optional(row: Mapping[str, Any], column: str | None, usual_column: str) -> 
 
 def _texts(row: Mapping[str, Any], column: str) -> list[str]:
     value = _required(row, column)
+    if isinstance(value, str) and PRINTED_LIST.fullmatch(value):
+        raise TomdsError(f"field {column!r} holds a Python list; write it as JSON")
     texts = [value] if isinstance(value, str) else value
     if not isinstance(texts, list | tuple):
         raise TomdsError(f"field {column!r} must be a text or a list of texts, not {type(value).__name__}")

@@ -1,8 +1,12 @@
-"""Loads the public models that baselines and the judge use."""
+"""The public models that baselines and the judge use."""
 
 from typing import Any
 
 from tomds.errors import TomdsError
+
+BART = "facebook/bart-large-cnn"
+CROSS_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+NLI_MODEL = "facebook/bart-large-mnli"
 
 
 def load_pretrained(auto_class: Any, checkpoint: str) -> Any:

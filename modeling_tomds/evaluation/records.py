@@ -8,6 +8,7 @@ import gzip
 import json
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from os import PathLike, fspath
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -88,18 +89,20 @@ def _read_table(path: str, file: IO[str], delimiter: str) -> Iterator[Record]:
     first_line = reader.line_num + 1
     for cells in reader:
         place, first_line = f"{path}, line {first_line}", reader.line_num + 1
-        if len(cells) == len(header):
-            yield Record(place, dict(zip(header, map(_decode_cell, cells), strict=True)))
-        elif cells:
-            yield Record(place, TomdsError(f"has {len(cells)} cells, but the header has {len(header)}"))
+        if cells:
+            yield Record(place, _table_row(header, cells))
 
 
-def _decode_cell(cell: str) -> Any:
+def _table_row(header: list[str], cells: list[str]) -> dict[str, Any] | TomdsError:
     """A cell holds a JSON list or object, or else plain text."""
-    try:
-        return json.loads(cell) if cell.startswith(("[", "{")) else cell
-    except json.JSONDecodeError:
-        return cell
+    if len(cells) != len(header):
+        return TomdsError(f"has {len(cells)} cells, but the header has {len(header)}")
+    row: dict[str, Any] = dict(zip(header, cells, strict=True))
+    for column, cell in row.items():
+        if cell.startswith(("[", "{")):
+            with suppress(json.JSONDecodeError):
+                row[column] = json.loads(cell)
+    return row
 
 
 def _read_dataset(name: str, split: str | None, path: str, **options: str) -> Iterator[Record]:

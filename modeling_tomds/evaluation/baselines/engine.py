@@ -6,9 +6,8 @@ from collections.abc import Sequence
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from ..pretrained import load_pretrained
+from ..pretrained import BART, load_pretrained
 
-BART = "facebook/bart-large-cnn"
 BEAMS = 4
 
 

@@ -1,0 +1,48 @@
+"""What ROUGE misses and no model is needed to see: invention, copying, repetition and length."""
+
+from collections.abc import Iterable
+from statistics import fmean
+from typing import Any
+
+from tomds.sentences import split_sentences
+from tomds.words import content_words, count_words, words
+
+from .predictions import Result
+from .source_index import SourceIndex
+
+Scores = dict[str, float | None]
+"""None marks a measure that does not apply, such as a share of the sentences of an empty summary."""
+
+
+def diagnose(result: Result, source: SourceIndex) -> Scores:
+    text = result["summary_text"]
+    sentences = [words(sentence["text"]) for sentence in summary_sentences(result)]
+    distances = [source.edit_distance(tokens) for tokens in sentences]
+    return {
+        "novel": percent(word not in source.vocabulary for word in content_words(text)),
+        "copied": percent(distance == 0 for distance in distances),
+        "ed": mean(distances),
+        "ed_per_word": mean(distance / len(tokens) for distance, tokens in zip(distances, sentences, strict=True)),
+        "repetition": _repetition(words(text)),
+        "words": count_words(text),
+    }
+
+
+def summary_sentences(result: Result) -> list[dict[str, Any]]:
+    """The sentences that hold a word, as the system marked them if it did."""
+    sentences = result.get("sentences") or [{"text": text} for text in split_sentences(result["summary_text"])]
+    return [sentence for sentence in sentences if words(sentence["text"])]
+
+
+def mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None
+
+
+def percent(flags: Iterable[bool]) -> float | None:
+    return mean(100 * flag for flag in flags)
+
+
+def _repetition(tokens: list[str]) -> float | None:
+    trigrams = list(zip(tokens, tokens[1:], tokens[2:], strict=False))
+    return 100 * (1 - len(set(trigrams)) / len(trigrams)) if trigrams else None

@@ -1,0 +1,72 @@
+"""Command-line options that `tomds evaluate` and the benchmarks share. Declaring them imports nothing heavy."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from .baselines import BASELINES
+from .cache import Cache
+from .pretrained import NLI_MODEL
+
+
+def add_cache_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--cache",
+        type=Path,
+        metavar="DIR",
+        help="keeps predictions, scores and verdicts (default: a folder in the Hugging Face cache)",
+    )
+
+
+def add_scoring_arguments(parser: argparse.ArgumentParser, systems: str) -> None:
+    group = parser.add_argument_group("systems")
+    group.add_argument(
+        "--systems",
+        type=names,
+        default=systems,
+        metavar="A,B",
+        help=f"tomds, a model's folder or Hub id, {', '.join(BASELINES)} or topline (default: {systems})",
+    )
+    group.add_argument("--against", metavar="A", help="the system to compare the others with (default: the first)")
+    group.add_argument("--refresh", type=names, default=(), metavar="A,B", help="run these again, even if cached")
+    group = parser.add_argument_group("faithfulness", "Any of these has an NLI model judge each sentence. It is slow.")
+    group.add_argument("--judge", action="store_true", help="judge every system on every example")
+    group.add_argument("--judge-systems", type=names, metavar="A,B", help="judge only these")
+    group.add_argument("--judge-limit", type=positive, metavar="K", help="judge only a dataset's first K examples")
+    group.add_argument("--judge-model", metavar="MODEL", help=f"(default: {NLI_MODEL})")
+
+
+def open_cache(args: argparse.Namespace) -> Cache:
+    from huggingface_hub import cached_assets_path
+
+    return Cache(args.cache or cached_assets_path("tomds", "evaluation"))
+
+
+def scoring_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The keywords of `evaluate` that these options set."""
+    from .judge import Judge
+    from .systems import check_among
+
+    check_among(args.systems, [args.against] if args.against else [])
+    cache = open_cache(args)
+    judging = args.judge or args.judge_systems or args.judge_limit or args.judge_model
+    return {
+        "cache": cache,
+        "refresh": args.refresh,
+        "judge": Judge(args.judge_model or NLI_MODEL, cache) if judging else None,
+        "judge_systems": args.judge_systems,
+        "judge_limit": args.judge_limit,
+        "progress": True,
+    }
+
+
+def names(text: str) -> list[str]:
+    if not (found := [name.strip() for name in text.split(",") if name.strip()]):
+        raise argparse.ArgumentTypeError("needs at least one name")
+    return found
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"must be a whole number of 1 or more, not {text!r}")
+    return int(text)

@@ -1,0 +1,62 @@
+"""One self-contained page: a chart, the tables, and the summaries side by side."""
+
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+
+from tomds.topic import Topic
+
+from .diagnostics import summary_sentences
+from .report import Figures, Report, Scored
+from .systems import CEILING, FLOOR
+from .tables import MAIN_ROUGES, ROUGE_HEADINGS, tables
+
+
+def render_html(report: Report, title: str = "Evaluation", against: str | None = None) -> str:
+    overview = report.to_dict(against)
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    template = environment.from_string(files(__package__).joinpath("report.html").read_text(encoding="utf-8"))
+    examples = [
+        {
+            "example": example,
+            "topic": Topic.parse(example.topic).text,
+            "summaries": {name: _summary(rows[index]) for name, rows in report.systems.items()},
+        }
+        for index, example in enumerate(report.examples)
+    ]
+    return template.render(
+        title=title,
+        overview=overview,
+        charts=[_chart(overview["systems"], kind) for kind in MAIN_ROUGES],
+        tables=tables(overview["systems"], overview["against"]),
+        examples=examples,
+    )
+
+
+def _chart(figures: Figures, kind: str) -> dict[str, Any]:
+    """Places are percentages of an axis that spans all the intervals."""
+    ends = [end for row in figures.values() for end in row["intervals"][kind]]
+    start, span = min(ends), max(ends) - min(ends)
+
+    def place(score: float) -> float:
+        return round(3 + 94 * (score - start) / span, 2) if span else 50
+
+    marks = [
+        {
+            "name": name,
+            "score": row[kind],
+            "place": place(row[kind]),
+            "interval": [place(end) for end in row["intervals"][kind]],
+            "is_bound": name in (FLOOR, CEILING),
+        }
+        for name, row in sorted(figures.items(), key=lambda item: -item[1][kind])
+    ]
+    band = sorted(mark["place"] for mark in marks if mark["is_bound"])
+    return {"heading": ROUGE_HEADINGS[kind], "marks": marks, "band": band if len(band) == 2 else None}
+
+
+def _summary(scored: Scored) -> dict[str, Any]:
+    texts = [sentence["text"] for sentence in summary_sentences(scored.result)]
+    sentences = list(zip(texts, scored.verdicts or [None] * len(texts), strict=True))
+    return {"sentences": sentences, "scores": scored.scores, "status": scored.result.get("status", "ok")}

@@ -1,0 +1,63 @@
+"""Turns a name or a function into a system that can be scored."""
+
+from collections.abc import Callable, Iterable, Sequence
+from uuid import uuid4
+
+from tomds.errors import TomdsError
+
+from .baselines import BASELINES, load_baseline
+from .data import Example, TopicLike
+from .predictions import Predictor, Result, System
+from .topline import Topline
+
+DEFAULT_MODEL = "tomds"
+FLOOR, CEILING = "random", "topline"
+REVISION = 1  # raise it when the baselines' output changes, to leave their cached predictions behind
+
+Summarizer = Callable[[list[str], TopicLike, int], str | Result]
+
+
+def named_system(name: str) -> System:
+    """A baseline, `topline`, `tomds` for the default model, or else a model's folder or Hub id."""
+    if name == CEILING:
+        return System(name, f"{name} {REVISION}", lambda: Topline().predict, sees_references=True)
+    if name in BASELINES:
+        return System(name, f"{name} {REVISION}", lambda: load_baseline(name).predict)
+    return _model_system(name)
+
+
+def function_system(name: str, summarize: Summarizer, identity: str | None = None) -> System:
+    """Wraps `summarize(documents, topic, max_words)`. Its predictions are reused only if it is given an identity."""
+    return System(name, identity or uuid4().hex, lambda: _one_by_one(summarize))
+
+
+def check_among(names: Sequence[str], mentioned: Iterable[str]) -> None:
+    for name in mentioned:
+        if name not in names:
+            raise TomdsError(f"{name!r} is not among the systems: {', '.join(names)}")
+
+
+def _model_system(name: str) -> System:
+    from tomds.hub import load_pipeline, model_identity  # brings in PyTorch
+
+    model = None if name == DEFAULT_MODEL else name
+
+    def load() -> Predictor:
+        pipeline = load_pipeline(model)
+        return _one_by_one(
+            lambda documents, topic, limit: pipeline({"documents": documents, "topic": topic}, max_words=limit)[0]
+        )
+
+    try:
+        return System(name, f"model {model_identity(model)}", load)
+    except TomdsError as error:
+        known = ", ".join([DEFAULT_MODEL, *BASELINES, CEILING])
+        raise TomdsError(f"{name!r} is neither a usable model nor one of {known}: {error}") from error
+
+
+def _one_by_one(summarize: Summarizer) -> Predictor:
+    def predictor(examples: Sequence[Example], max_words: int) -> list[list[Result]]:
+        outputs = (summarize(example.documents, example.topic, max_words) for example in examples)
+        return [[{"summary_text": output} if isinstance(output, str) else output] for output in outputs]
+
+    return predictor

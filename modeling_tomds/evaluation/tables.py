@@ -1,0 +1,89 @@
+"""Lays figures out as tables, for the terminal, Markdown and HTML alike."""
+
+from dataclasses import dataclass
+
+from .report import Figures
+
+ROUGE_HEADINGS = {"rouge1": "R-1", "rouge2": "R-2", "rougeL": "R-L", "rougeLsum": "R-Lsum", "rougeSU4": "R-SU4"}
+MAIN_ROUGES = ("rouge1", "rouge2", "rougeLsum")
+ABSENT = "–"
+
+# measure: (heading, decimals)
+_QUALITY = {kind: (heading, 1) for kind, heading in ROUGE_HEADINGS.items()} | {
+    "novel": ("Novel %", 1),
+    "entailed": ("Entailed %", 0),
+    "steering": ("Steering %", 0),
+}
+_STYLE = {
+    "words": ("Words", 0),
+    "copied": ("Copied %", 0),
+    "ed": ("ED", 1),
+    "ed_per_word": ("ED/w", 2),
+    "repetition": ("Repeats %", 1),
+    "seconds": ("Seconds", 2),
+    "cpu_seconds": ("CPU s", 2),
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first column names the row; the others hold figures."""
+
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+
+    def markdown(self) -> str:
+        """Padded, so that it reads as well in a terminal."""
+        lines = [[cell.replace("|", r"\|") for cell in line] for line in (self.header, *self.rows)]
+        first, *others = (max(3, *map(len, column)) for column in zip(*lines, strict=True))
+        lines.insert(1, ["-" * first, *("-" * (width - 1) + ":" for width in others)])
+        padded = ([name.ljust(first), *map(str.rjust, cells, others)] for name, *cells in lines)
+        return "\n".join([self.title, "", *(f"| {' | '.join(line)} |" for line in padded)])
+
+
+def tables(figures: Figures, against: str) -> list[Table]:
+    """Every table that has something to show."""
+    found = [
+        _measures("Content and faithfulness", figures, _QUALITY),
+        _measures("Style and cost", figures, _STYLE),
+        _advances(figures),
+        _differences(figures, against),
+    ]
+    return [table for table in found if table.rows]
+
+
+def format_difference(difference: dict[str, float]) -> str:
+    return "{mean:+z.1f} [{low:+z.1f}, {high:+z.1f}]".format(**difference)
+
+
+def _measures(title: str, figures: Figures, columns: dict[str, tuple[str, int]]) -> Table:
+    shown = {key: column for key, column in columns.items() if any(row[key] is not None for row in figures.values())}
+    rows = [[name, *(_number(row[key], shown[key][1]) for key in shown)] for name, row in figures.items()]
+    return Table(title, ["System", *(heading for heading, _ in shown.values())], rows)
+
+
+def _advances(figures: Figures) -> Table:
+    rows = [
+        [name, *(_number(row["advance"][kind], 0) for kind in MAIN_ROUGES)]
+        for name, row in figures.items()
+        if "advance" in row
+    ]
+    return Table("Advance from random sentences (0%) to the Topline (100%)", _main_header(), rows)
+
+
+def _differences(figures: Figures, against: str) -> Table:
+    rows = [
+        [name, *(format_difference(row["differences"][kind]) for kind in MAIN_ROUGES)]
+        for name, row in figures.items()
+        if name != against
+    ]
+    return Table(f"Difference from {against}, with its 95% paired bootstrap interval", _main_header(), rows)
+
+
+def _main_header() -> list[str]:
+    return ["System", *(ROUGE_HEADINGS[kind] for kind in MAIN_ROUGES)]
+
+
+def _number(value: float | None, decimals: int) -> str:
+    return ABSENT if value is None else f"{value:z.{decimals}f}"

@@ -1,0 +1,23 @@
+"""The ceiling for summaries that copy whole sentences, after Rojas Simón et al. (2018)."""
+
+from tomds.paragraphs import Sentence
+
+from ..baselines.extractive import Extractive
+from ..data import Example
+from .fitness import RougeFitness
+from .search import best_extract
+
+ROUGE_ORDERS = (1, 2)
+
+
+class Topline(Extractive):
+    """Looks at the references. Its draws are the best extract found for ROUGE-1 and the best for ROUGE-2."""
+
+    def select(self, sentences: list[Sentence], example: Example, max_words: int) -> list[list[int]]:
+        texts = [sentence.text for sentence in sentences]
+        return [best_extract(RougeFitness(texts, example.summaries, max_words, n)) for n in ROUGE_ORDERS]
+
+
+def advance(score: float, random: float, topline: float) -> float | None:
+    """Eq. 14: the percentage of the way from random sentences to the Topline, or None if there is no gap."""
+    return 100 * (score - random) / (topline - random) if topline - random > 1e-9 else None
