@@ -1,0 +1,1 @@
+"""The `tomds` command: users' files in, cited summaries out."""
