@@ -1,0 +1,62 @@
+"""A result as text with numbered references, or as JSON, with offsets turned into places in the user's files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from .files import Document, Reading
+from .summarizer import Result
+
+EXPLANATIONS = {
+    "ok": "No sentence fits in so few words; raise --max-words.",
+    "nothing_relevant": "The documents say nothing about this topic.",
+    "no_text": "The documents hold no text to summarize.",
+    "unsupported_language": "The documents are not in English, the only language that is supported.",
+}
+
+
+@dataclass(frozen=True)
+class CitedSentence:
+    text: str
+    references: list[int]  # counted from 1
+
+
+def cite(result: Result, documents: Sequence[Document]) -> tuple[list[CitedSentence], list[str]]:
+    """The sentences, and the places that they cite, numbered in order of first use."""
+    numbers: dict[str, int] = {}
+    sentences = []
+    for sentence in result["sentences"]:
+        places = (documents[span["document"]].place(span["start"], span["end"]) for span in sentence["sources"])
+        references = {numbers.setdefault(place, len(numbers) + 1) for place in places}
+        sentences.append(CitedSentence(sentence["text"], sorted(references)))
+    return sentences, list(numbers)
+
+
+def as_text(result: Result, documents: Sequence[Document]) -> str:
+    sentences, places = cite(result, documents)
+    summary = " ".join(
+        f"{sentence.text} {''.join(f'[{number}]' for number in sentence.references)}".rstrip() for sentence in sentences
+    )
+    references = "\n".join(f"[{number}] {place}" for number, place in enumerate(places, 1))
+    return f"{summary}\n\n{references}".rstrip()
+
+
+def as_json(result: Result, reading: Reading) -> Result:
+    """The pipeline's result, with a file and a place added wherever it names a document."""
+    documents = reading.documents
+    return {
+        **result,
+        "sentences": [
+            {**sentence, "sources": [_located(span, documents[span["document"]]) for span in sentence["sources"]]}
+            for sentence in result["sentences"]
+        ],
+        "coverage": [
+            {**counts, "file": document.file} for counts, document in zip(result["coverage"], documents, strict=True)
+        ],
+        "skipped": [{"file": file, "reason": reason} for file, reason in reading.skipped.items()],
+    }
+
+
+def _located(span: dict[str, int], document: Document) -> dict[str, Any]:
+    start, end = span["start"], span["end"]
+    return {**span, "file": document.file, document.unit: document.number_at(start), "quote": document.text[start:end]}

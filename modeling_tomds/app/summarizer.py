@@ -1,0 +1,55 @@
+"""The options that choose a summarizer, and one interface over the pipeline and the baselines."""
+
+import argparse
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from tomds.evaluation.baselines import BASELINES, load_baseline
+from tomds.evaluation.options import positive
+
+Result = dict[str, Any]
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Summarizer:
+    """Both functions take `(documents, topic, max_words)`. Baselines have no discourse analysis."""
+
+    summarize: Callable[[list[str], Any, int], Result]
+    analyze: Callable[[list[str], Any, int], Result] | None = None
+
+
+def add_summarizer_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("summarizer")
+    group.add_argument(
+        "--max-words", type=positive, default=120, metavar="N", help="the most words in a summary (default: 120)"
+    )
+    group.add_argument(
+        "--model",
+        help=f"a model folder, an adapter folder, a Hub id, or one of the baselines {', '.join(BASELINES)} "
+        "(default: the default model)",
+    )
+    group.add_argument(
+        "--precision",
+        choices=("auto", "float32"),
+        default="auto",
+        help="auto is the fastest arithmetic that the device has (default: auto)",
+    )
+    group.add_argument("--device", help="such as cpu or cuda:0 (default: a GPU if there is one)")
+
+
+def load_summarizer(model: str | None, precision: str, device: str | None) -> Summarizer:
+    if model is not None and model in BASELINES:
+        return Summarizer(load_baseline(model))
+
+    logger.info("Loading %s", model or "the default model")
+    from tomds.hub import load_pipeline
+
+    pipe = load_pipeline(model, precision=precision, device=device)
+    return Summarizer(
+        lambda documents, topic, max_words: pipe({"documents": documents, "topic": topic}, max_words=max_words)[0],
+        lambda documents, topic, max_words: pipe.analyze(documents, topic=topic, max_words=max_words),
+    )
