@@ -1,0 +1,38 @@
+"""Moves between a row of tokens and one block of tokens for each paragraph."""
+
+import torch
+from torch import Tensor
+from torch.nn.functional import one_hot
+
+
+class ParagraphLayout:
+    """Local attention runs on the blocks, so that its cost grows with the paragraphs' length and not the input's."""
+
+    def __init__(self, paragraph_ids: Tensor, attention_mask: Tensor, paragraphs: int = 0) -> None:
+        batch, length = paragraph_ids.shape
+        self.ids = paragraph_ids * attention_mask
+        members = one_hot(self.ids, max(paragraphs, int(self.ids.max()) + 1)) * attention_mask[..., None]
+        sizes = members.sum(1)  # [batch, paragraphs]
+        longest = max(int(sizes.max()), 1)
+        self.present = sizes > 0
+        self.positions = ((members.cumsum(1) - 1) * members).sum(-1)  # [batch, tokens], within the paragraph
+        # An empty paragraph keeps one visible slot, so that no softmax runs over nothing.
+        self.mask = torch.arange(longest, device=sizes.device) < sizes.clamp(min=1).view(-1, 1)
+        first_block = torch.arange(batch, device=sizes.device)[:, None] * sizes.shape[1]
+        self.slots = (first_block + self.ids) * longest + self.positions
+        self.tokens = self.slots.new_zeros(self.mask.shape)
+        self.tokens.view(-1)[self.slots[attention_mask]] = attention_mask.flatten().nonzero()[:, 0]
+
+    def to_blocks(self, tokens: Tensor) -> Tensor:
+        """[batch, tokens, ...] to [batch * paragraphs, longest, ...]"""
+        return tokens.flatten(0, 1).index_select(0, self.tokens.flatten()).unflatten(0, self.tokens.shape)
+
+    def to_tokens(self, blocks: Tensor) -> Tensor:
+        return blocks.flatten(0, 1).index_select(0, self.slots.flatten()).unflatten(0, self.slots.shape)
+
+    def relations(self, edu_ids: Tensor, edu_heads: Tensor) -> Tensor:
+        """Eq. 14, in blocks: whether an arc joins the EDUs of two tokens. -1 means no EDU, or no head."""
+        heads = edu_heads.gather(1, edu_ids.clamp(min=0)).masked_fill(edu_ids < 0, -1)
+        edus, heads = self.to_blocks(edu_ids), self.to_blocks(heads)
+        depends = (heads[:, :, None] == edus[:, None, :]) & (heads[:, :, None] >= 0)
+        return depends | depends.mT

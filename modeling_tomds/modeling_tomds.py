@@ -1,0 +1,130 @@
+"""TOMDS as a Transformers model."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy
+from transformers import DynamicCache, EncoderDecoderCache, PreTrainedModel
+from transformers import initialization as init
+from transformers.modeling_outputs import Seq2SeqLMOutput
+
+from .attention import DiscourseAwareAttention
+from .configuration_tomds import TomdsConfig
+from .decoder import Memories, TomdsDecoder
+from .encoder import TomdsEncoder, TomdsEncoderOutput
+from .generation import TomdsGenerationMixin
+from .inputs import IGNORED_LABEL
+
+# `save_pretrained` copies the files that this one imports, and a saved folder needs the pipeline's too.
+from .pipeline_tomds import TomdsPipeline  # noqa: F401
+
+
+class TomdsForConditionalGeneration(PreTrainedModel, TomdsGenerationMixin):
+    config_class = TomdsConfig
+    config: TomdsConfig
+    base_model_prefix = "model"
+    supports_gradient_checkpointing = True
+    accepts_loss_kwargs = True
+    _auto_class = "AutoModelForSeq2SeqLM"
+    _supports_sdpa = True
+    _no_split_modules = ["LocalLayer", "CrossParagraphLayer", "GlobalLayer", "DecoderLayer"]
+    _tied_weights_keys = {
+        "decoder.embeddings.tokens.weight": "encoder.embeddings.tokens.weight",
+        "lm_head.weight": "encoder.embeddings.tokens.weight",
+    }
+
+    def __init__(self, config: TomdsConfig) -> None:
+        super().__init__(config)
+        self.encoder = TomdsEncoder(config)
+        self.decoder = TomdsDecoder(config)
+        self.lm_head = nn.Linear(config.d_model, config.vocab_size)
+        self.post_init()
+
+    def _init_weights(self, module: nn.Module) -> None:
+        super()._init_weights(module)
+        if isinstance(module, DiscourseAwareAttention):
+            init.constant_(module.alpha, self.config.discourse_alpha)
+
+    def get_input_embeddings(self) -> nn.Embedding:
+        return self.encoder.embeddings.tokens
+
+    def set_input_embeddings(self, embeddings: nn.Embedding) -> None:
+        self.encoder.embeddings.tokens = self.decoder.embeddings.tokens = embeddings
+
+    def prepare_decoder_input_ids_from_labels(self, labels: Tensor) -> Tensor:
+        shifted = labels.masked_fill(labels == IGNORED_LABEL, self.config.pad_token_id).roll(1, dims=1)
+        shifted[:, 0] = self.config.decoder_start_token_id
+        return shifted
+
+    def forward(
+        self,
+        input_ids: Tensor | None = None,
+        attention_mask: Tensor | None = None,
+        paragraph_ids: Tensor | None = None,
+        edu_ids: Tensor | None = None,
+        edu_heads: Tensor | None = None,
+        paragraph_graph: Tensor | None = None,
+        topic_ids: Tensor | None = None,
+        topic_weights: Tensor | None = None,
+        decoder_input_ids: Tensor | None = None,
+        decoder_attention_mask: Tensor | None = None,
+        labels: Tensor | None = None,
+        encoder_outputs: TomdsEncoderOutput | None = None,
+        memories: list[Memories] | None = None,
+        cache: EncoderDecoderCache | None = None,
+        use_cache: bool | None = None,
+        output_attentions: bool | None = None,
+        output_hidden_states: bool | None = None,
+        num_items_in_batch: Tensor | int | None = None,
+        **kwargs: Any,
+    ) -> Seq2SeqLMOutput:
+        """`TomdsTokenizer` builds these inputs; all but `input_ids` are optional.
+
+        paragraph_ids: [batch, tokens], each token's paragraph rank.
+        edu_ids: [batch, tokens], each token's EDU, or -1.
+        edu_heads: [batch, EDUs], the EDU that each depends on, or -1.
+        paragraph_graph: [batch, paragraphs, paragraphs], the matrix M.
+        topic_ids, topic_weights: [batch, keyword tokens]; a weight of zero marks padding.
+        memories: the encoder's output as each decoder layer reads it. `generate` works it out once.
+        """
+        if kwargs.get("inputs_embeds") is not None or kwargs.get("decoder_inputs_embeds") is not None:
+            raise ValueError("TOMDS takes token ids, not embeddings")
+        if encoder_outputs is None:
+            encoder_outputs = self.encoder(
+                input_ids, attention_mask, paragraph_ids, edu_ids, edu_heads, paragraph_graph, output_hidden_states
+            )
+        if memories is None:
+            memories = self.decoder.memories(encoder_outputs, attention_mask, topic_ids, topic_weights)
+        if decoder_input_ids is None:  # as in BART, the input stands in where there are no labels
+            decoder_input_ids = self.prepare_decoder_input_ids_from_labels(input_ids if labels is None else labels)
+        if labels is not None or self.training:
+            cache = None
+        elif cache is None and (self.config.use_cache if use_cache is None else use_cache):
+            cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
+
+        written = None if cache is None else cache.self_attention_cache
+        decoded = self.decoder(decoder_input_ids, decoder_attention_mask, memories, written, bool(output_attentions))
+        logits = self.lm_head(decoded.hidden_states[-1])
+        output = Seq2SeqLMOutput(
+            loss=None if labels is None else self._loss(logits, labels, num_items_in_batch),
+            logits=logits,
+            cache=cache,
+            decoder_hidden_states=decoded.hidden_states if output_hidden_states else None,
+            decoder_attentions=decoded.attentions or None,
+            cross_attentions=decoded.cross_attentions or None,
+            encoder_last_hidden_state=encoder_outputs.last_hidden_state,
+            encoder_hidden_states=encoder_outputs.hidden_states,
+        )
+        return output.to_tuple() if kwargs.get("return_dict") is False else output
+
+    def _loss(self, logits: Tensor, labels: Tensor, count: Tensor | int | None) -> Tensor:
+        """Dividing by Trainer's `count` makes accumulated and distributed batches equal one large batch."""
+        total = cross_entropy(
+            logits.flatten(0, 1).float(),
+            labels.flatten(),
+            ignore_index=IGNORED_LABEL,
+            reduction="sum",
+            label_smoothing=self.config.label_smoothing,
+        )
+        return total / torch.as_tensor((labels != IGNORED_LABEL).sum() if count is None else count).clamp(min=1)
