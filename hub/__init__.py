@@ -1,0 +1,7 @@
+"""Getting a model: the default one, a warm start, the paper's, or one that was saved."""
+
+from .building import from_scratch, warm_start
+from .default import default_model
+from .models import export, load_model, load_pipeline, model_identity
+
+__all__ = ["default_model", "export", "from_scratch", "load_model", "load_pipeline", "model_identity", "warm_start"]

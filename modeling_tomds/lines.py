@@ -14,6 +14,7 @@ BULLET = re.compile(r"(?:[-*+–]|#{1,6}|\(?\d{1,2}[.)])\s+|[•‣◦▪·]\s*"
 _PAGE = re.compile(r"[^\f]+")
 _LINE = re.compile(r"[^\n\r\v\x85\u2028\u2029]+")
 _BLANK_LINE = re.compile(r"\n[^\n]*\n|\r[^\r]*\r|\u2029")
+_SPEAKER = re.compile(r"[A-Z]\w*(?: [A-Z\d]\w*){0,2}: ")
 _WIDEST_WRAP = 160
 
 
@@ -88,7 +89,9 @@ def _continues(previous: Line, following: Line, gap: str, width: int | None) -> 
     if _BLANK_LINE.search(gap) and "\f" not in gap:
         return len(line) >= 30 and text[0].islower() and not is_finished(line)
     if width is None:
-        return not is_finished(line) and (text[0].islower() or len(line) <= _WIDEST_WRAP and line[-1] == ",")
+        return not is_finished(line) and text[0].islower()
+    if _SPEAKER.match(text) and (is_finished(line) or reach <= width):
+        return False
     if is_finished(line):
         return reach > width or text[0].islower()
     # Proportional type makes full lines differ in length.

@@ -36,6 +36,7 @@ class Paragraph:
     """Sentences from one paragraph of one document, in source order."""
 
     sentences: tuple[Sentence, ...]
+    speaker: Sentence | None = None  # the label of a turn in a transcript
 
     @property
     def document(self) -> int:
@@ -77,9 +78,9 @@ def read_paragraphs(documents: Sequence[str]) -> list[Paragraph]:
 
 def distinct(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
     """The first of each set of paragraphs that read the same."""
-    first: dict[str, Paragraph] = {}
+    first: dict[tuple[str, str], Paragraph] = {}
     for paragraph in paragraphs:
-        first.setdefault(paragraph.text, paragraph)
+        first.setdefault((paragraph.speaker.text if paragraph.speaker else "", paragraph.text), paragraph)
     return list(first.values())
 
 

@@ -1,0 +1,54 @@
+"""Things that are built once and kept, whole or not at all."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+from huggingface_hub import cached_assets_path
+
+from tomds.errors import TomdsError
+
+
+def digest(*files: Path) -> str:
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
+
+
+def cached_folder(name: str, build: Callable[[Path], object]) -> Path:
+    """The cache's folder of that name, filled by `build` if it is not there yet."""
+    folder = Path(os.environ.get("TOMDS_CACHE") or cached_assets_path("tomds", "models"), name).absolute()
+    if not folder.is_dir():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"):
+            if not folder.is_dir():
+                with staged(folder) as staging:
+                    build(staging)
+    return folder
+
+
+@contextmanager
+def staged(folder: Path) -> Iterator[Path]:
+    """A folder to fill, which takes the name `folder` only once it is complete."""
+    staging = folder.with_name(f".{folder.name}.partial")
+    shutil.rmtree(staging, ignore_errors=True)  # left by a run that was killed
+    staging.mkdir(parents=True)
+    try:
+        yield staging
+        if folder.is_dir():
+            folder.rmdir()
+        staging.rename(folder)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+@contextmanager
+def loading(name: str | os.PathLike[str]) -> Iterator[None]:
+    """Turn a failure to find or download a model into one message."""
+    try:
+        yield
+    except OSError as error:
+        cause = str(error).strip().splitlines()[0]
+        raise TomdsError(f"cannot load {name}, either as a folder or from the Hugging Face Hub: {cause}") from error

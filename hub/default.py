@@ -1,0 +1,54 @@
+"""The default model: BART, warm-started, plus the shipped weights."""
+
+import filecmp
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from transformers.dynamic_module_utils import get_relative_import_files
+
+from tomds import modeling_tomds
+from tomds.configuration import FOLDER, preset
+
+from .building import BASE_MODEL, warm_start
+from .cache import cached_folder, digest
+from .deltas import WEIGHTS, apply_delta
+
+
+def default_model() -> str:
+    """A self-contained model folder, built on first use and then cached."""
+    folder = cached_folder(default_name(), _build)
+    _refresh_code(folder)
+    return str(folder)
+
+
+def default_name() -> str:
+    """Changes whenever the weights or their settings do."""
+    presets = [FOLDER / "presets" / f"{name}.yaml" for name in ("warm-start", "default")]
+    return f"default-{digest(*presets, *sorted(WEIGHTS.glob('*.safetensors')))}"
+
+
+def code_files() -> list[Path]:
+    """The flat files that a saved folder carries."""
+    return sorted(map(Path, {modeling_tomds.__file__, *get_relative_import_files(modeling_tomds.__file__)}))
+
+
+def _build(folder: Path) -> None:
+    print(f"Building the default model from {BASE_MODEL}; this downloads 1.8 GB once.", file=sys.stderr)
+    settings = preset("default")
+    model, tokenizer = warm_start(BASE_MODEL, settings["tokenizer"], **settings["model"])
+    if (WEIGHTS / "summarizer.safetensors").exists():  # TEMPORARY
+        apply_delta(model, WEIGHTS / "summarizer.safetensors")
+    model.generation_config.update(**settings["generation"])
+    model.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+
+
+def _refresh_code(folder: Path) -> None:
+    """A new release with the same weights brings its code into the cached folder."""
+    for source in code_files():
+        target = folder / source.name
+        if not (target.exists() and filecmp.cmp(source, target)):
+            shutil.copyfile(source, f"{target}.{os.getpid()}")
+            os.replace(f"{target}.{os.getpid()}", target)

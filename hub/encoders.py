@@ -1,0 +1,57 @@
+"""The rankers and the parser: small encoders from the Hub, with what we trained on top."""
+
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from transformers import AutoModel, AutoTokenizer
+
+from tomds.lstm_ranker import LstmRanker
+from tomds.parser import DiscourseParser
+from tomds.ranker import SentenceRanker
+from tomds.text_model import TextModel
+
+from .cache import cached_folder, digest, loading
+from .deltas import WEIGHTS, apply_delta
+
+Model = TypeVar("Model", bound=TextModel)
+
+
+class Recipe(NamedTuple):
+    encoder: str
+    layers: int  # how many of its lowest layers are kept
+    delta: Path
+
+
+RECIPES: dict[type[TextModel], Recipe] = {
+    SentenceRanker: Recipe("sentence-transformers/all-MiniLM-L6-v2", 6, WEIGHTS / "ranker.safetensors"),
+    LstmRanker: Recipe("sentence-transformers/all-MiniLM-L6-v2", 0, WEIGHTS / "lstm_ranker.safetensors"),
+    DiscourseParser: Recipe("sentence-transformers/all-MiniLM-L12-v2", 6, WEIGHTS / "parser.safetensors"),
+}
+_SIZES = ("vocab_size", "hidden_size", "num_attention_heads", "intermediate_size", "max_position_embeddings")
+
+
+def untrained(kind: type[Model]) -> Model:
+    """New heads on the frozen, pretrained encoder."""
+    name, layers, _ = RECIPES[kind]
+    with loading(name):
+        encoder = AutoModel.from_pretrained(name, use_safetensors=True)
+        vocabulary = AutoTokenizer.from_pretrained(name).backend_tokenizer.to_str()
+    config = {size: getattr(encoder.config, size) for size in _SIZES}
+    # Attention dropout would cost the fused attention kernel in training.
+    model = kind({**config, "num_hidden_layers": layers, "attention_probs_dropout_prob": 0.0}, vocabulary)
+    pretrained = encoder.state_dict()
+    model.encoder.load_state_dict({name: pretrained[name] for name in model.encoder.state_dict()})
+    model.encoder.requires_grad_(False)
+    return model
+
+
+def model_file(kind: type[TextModel], delta: Path | None = None) -> Path:
+    """The self-contained file that a model folder carries, from the shipped weights or from another `delta`."""
+    weights = delta or RECIPES[kind].delta
+
+    def build(folder: Path) -> None:
+        model = untrained(kind)
+        apply_delta(model, weights)
+        model.save(folder / weights.name)
+
+    return next(cached_folder(f"{kind.__name__}-{digest(weights)}", build).glob("*.safetensors"))

@@ -1,0 +1,60 @@
+"""The fastest safe way to run a model on its device, leaving the caller's model as it was."""
+
+import copy
+from itertools import chain
+
+import torch
+from torch import nn
+
+from .errors import TomdsError
+from .quantization import int8_is_fast, quantize
+
+PRECISIONS = ("auto", "float32")
+
+
+class Accelerated:
+    """A stand-in for inference, made of the model's own modules, and made again if the model changes."""
+
+    def __init__(self, precision: str) -> None:
+        if precision not in PRECISIONS:
+            raise TomdsError(f"precision must be one of {', '.join(PRECISIONS)}, not {precision!r}")
+        self.precision = precision
+        self._made: tuple[object, nn.Module] | None = None
+
+    def __call__(self, model: nn.Module) -> nn.Module:
+        state = _state(model)
+        if self._made is None or self._made[0] != state:
+            self._made = None  # frees the old one first
+            self._made = state, self._make(model)
+        return self._made[1]
+
+    @torch.no_grad()
+    def _make(self, model: nn.Module) -> nn.Module:
+        # The copy has modules of its own but shares the weights, until it replaces them.
+        shared = {id(weight): nn.Parameter(weight.detach(), requires_grad=False) for weight in model.parameters()}
+        fast = copy.deepcopy(model, {**shared, id(model.config): model.config}).eval()
+        weight = next(fast.parameters())
+        if self.precision == "float32":
+            return fast.float()
+        if weight.device.type == "cpu" and int8_is_fast():
+            _merge_adapters(fast.float())
+            quantize(fast)
+        elif weight.is_cuda and weight.dtype == torch.float32 and torch.cuda.is_bf16_supported(False):
+            fast.bfloat16()
+        return fast
+
+
+def _state(model: nn.Module) -> object:
+    adapters = ((m.disable_adapters, *m.active_adapters) for m in model.modules() if hasattr(m, "base_layer"))
+    return tuple(chain(((w.data_ptr(), 0 if w.is_inference() else w._version) for w in model.parameters()), adapters))
+
+
+def _merge_adapters(module: nn.Module) -> None:
+    """Fold PEFT's layers into the linear layers that they wrap."""
+    for name, child in module.named_children():
+        if hasattr(child, "base_layer") and hasattr(child, "merge"):
+            if not child.disable_adapters:
+                child.merge(safe_merge=True)  # on a copy of the weight, which is shared
+            setattr(module, name, child.get_base_layer())
+        else:
+            _merge_adapters(child)

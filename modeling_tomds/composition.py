@@ -1,0 +1,113 @@
+"""From what the model wrote to a checked, cited summary of whole sentences within the limit."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple
+
+from .compression import optional_spans, without
+from .facts import Facts
+from .reader import Reading
+from .selection import leans_back
+from .sentences import is_finished, split_sentences
+from .support import Evidence, cite, evidence_of, is_supported, sources
+
+
+class Claim(NamedTuple):
+    text: str
+    cited: list[Evidence]
+    origin: Literal["written", "replaced"]
+
+    @property
+    def rank(self) -> float:
+        return min((item.rank for item in self.cited), default=float("inf"))
+
+
+def compose(reading: Reading, written: str, check: str, fits: Callable[[str], bool]) -> dict[str, Any]:
+    """The pipeline's result. `fits` says whether a text is within the caller's limits."""
+    claims: list[Claim] = []
+    status = reading.status
+    if status == "ok":
+        evidence = evidence_of(reading)
+        claims = _fitted(list(_checked(written, evidence, check)), fits)
+        claims = claims or _fitted([_quoted(item) for item in evidence], fits)
+        status = "ok" if claims else "limit_too_small"
+    used = {passage.source_paragraph: passage.paragraph.document for passage in reading.passages}
+    return {
+        "summary_text": _joined(claims),
+        "status": status,
+        "sentences": [
+            {
+                "text": claim.text,
+                "sources": [{"document": s.document, "start": s.start, "end": s.end} for s in sources(claim.cited)],
+                "origin": claim.origin,
+            }
+            for claim in claims
+        ],
+        "coverage": [
+            {"paragraphs": count, "used": list(used.values()).count(document)}
+            for document, count in enumerate(reading.paragraph_counts)
+        ],
+    }
+
+
+def _checked(written: str, evidence: Sequence[Evidence], check: str) -> Iterator[Claim]:
+    """A sentence that fails the check, or was cut off, gives way to the source sentence closest to it."""
+    for text in split_sentences(written):
+        cited = cite(text, evidence)
+        if is_finished(text) and is_supported(text, cited, check):
+            yield Claim(text, cited, "written")
+        elif cited:
+            stated = Facts.of(text).words
+            yield _quoted(max(cited, key=lambda item: len(stated & Facts.of(item.sentence.text).words)))
+
+
+def _quoted(item: Evidence, text: str | None = None) -> Claim:
+    text = item.attributed(text)
+    return Claim(text if is_finished(text) else text.rstrip(",;:-– ") + ".", [item], "replaced")
+
+
+def _fitted(claims: Sequence[Claim], fits: Callable[[str], bool]) -> list[Claim]:
+    """The best claims that fit, each fact once, in the order written."""
+    kept: dict[int, Claim] = {}
+    for index in sorted(range(len(claims)), key=lambda index: claims[index].rank):
+        facts = Facts.of(claims[index].text)
+        if any(facts.repeats(Facts.of(other.text)) for other in kept.values()) or _dangles(claims[index], kept):
+            continue
+        # Only the best claim is worth cutting down to size.
+        for claim in [claims[index]] if kept else [claims[index], *_shortened(claims[index])]:
+            if fits(_joined([claim for _, claim in sorted({**kept, index: claim}.items())])):
+                kept[index] = claim
+                break
+    return _antecedents_first([claim for _, claim in sorted(kept.items())])
+
+
+def _dangles(claim: Claim, kept: dict[int, Claim]) -> bool:
+    """Whether it opens with a pronoun whose antecedent is not in the summary."""
+    return bool(kept) and leans_back(claim.text) and not any(_precedes(other, claim) for other in kept.values())
+
+
+def _antecedents_first(claims: list[Claim]) -> list[Claim]:
+    """Move each sentence that opens with a pronoun behind the nearest one from earlier in its paragraph."""
+    for claim in [claim for claim in claims if leans_back(claim.text)]:
+        if earlier := [other for other in claims if _precedes(other, claim)]:
+            claims.remove(claim)
+            claims.insert(claims.index(max(earlier, key=lambda other: other.cited[0].sentence.start)) + 1, claim)
+    return claims
+
+
+def _precedes(first: Claim, second: Claim) -> bool:
+    if not (first.cited and second.cited):
+        return False
+    a, b = first.cited[0], second.cited[0]
+    return a.passage.source_paragraph == b.passage.source_paragraph and a.sentence.start < b.sentence.start
+
+
+def _shortened(claim: Claim) -> Iterator[Claim]:
+    """Its source sentence with ever more of its optional parts left out, the smallest first."""
+    for item in claim.cited[:1]:
+        spans = sorted(optional_spans(item.passage, item.position), key=lambda span: span[1] - span[0])
+        for count in range(len(spans) + 1):
+            yield _quoted(item, without(item.sentence.text, spans[:count]))
+
+
+def _joined(claims: Sequence[Claim]) -> str:
+    return " ".join(claim.text for claim in claims)

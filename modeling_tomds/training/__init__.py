@@ -1,0 +1,1 @@
+"""Training for the summarizer, and for the ranker and parser that feed it."""

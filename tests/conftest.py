@@ -1,0 +1,104 @@
+"""Tiny random models, built without any download."""
+
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+
+@pytest.fixture(scope="session")
+def cases():
+    return SimpleNamespace(
+        T="Orlen Bridge",
+        A="The Orlen Bridge opened in 1931. It is 412 metres long and carries two tram lines over the Vesk River.",
+        B="Floods closed the Orlen Bridge in 1987. Repairs took 14 months and cost 3.5 million crowns.",
+        C="The Tarn Street bakery sells rye bread. It added a second oven last spring.",
+        FILL=" ".join(f"Plot {i} of the allotments grew {i % 9 + 2} rows of beans." for i in range(3000)),
+    )
+
+
+@pytest.fixture(scope="session")
+def corpus(cases):
+    return [cases.A, cases.B, cases.C] * 2 + [path.read_text("utf-8") for path in sorted(EXAMPLES.glob("*.txt"))]
+
+
+@pytest.fixture(scope="session")
+def tiny_reader(tmp_path_factory, corpus):
+    """Tokenizer settings that name a tiny ranker and parser."""
+    import torch
+    from tokenizers import BertWordPieceTokenizer
+    from tokenizers.processors import BertProcessing
+
+    from tomds.parser import DiscourseParser
+    from tomds.ranker import SentenceRanker
+
+    # Listed, not trained: WordPiece training breaks ties differently from run to run.
+    letters = sorted(set("".join(corpus).lower()) - set(" \n"))
+    words = sorted({word for text in corpus for word in text.lower().split() if word.isalpha()} - set(letters))
+    entries = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *letters, *(f"##{letter}" for letter in letters), *words]
+    pieces = BertWordPieceTokenizer({entry: index for index, entry in enumerate(entries)})
+    pieces.post_processor = BertProcessing(("[SEP]", 3), ("[CLS]", 2))
+    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
+    folder = tmp_path_factory.mktemp("reader")
+    torch.manual_seed(0)
+    for name, kind in (("ranker", SentenceRanker), ("parser", DiscourseParser)):
+        kind({**sizes, "vocab_size": len(entries)}, pieces.to_str()).save(folder / f"{name}.safetensors")
+    return {f"{name}_file": str(folder / f"{name}.safetensors") for name in ("ranker", "parser")}
+
+
+@pytest.fixture(scope="session")
+def build_tiny(corpus, tiny_reader):
+    """Builds a tiny model and tokenizer of the paper's kind; keywords override the config."""
+    import torch
+
+    from tomds.hub import from_scratch
+
+    def build(**config):
+        torch.manual_seed(0)
+        sizes = {
+            "vocab_size": 600,
+            "d_model": 32,
+            "branch_dim": 16,
+            "encoder_layers": 2,
+            "decoder_layers": 2,
+            "global_layers": 1,
+            **dict.fromkeys(("encoder_ffn_dim", "decoder_ffn_dim", "branch_ffn_dim"), 32),
+            **dict.fromkeys(("encoder_attention_heads", "decoder_attention_heads", "branch_attention_heads"), 2),
+            "max_position_embeddings": 64,
+            "init_std": 0.2,
+        }
+        model, tokenizer = from_scratch(corpus, {**tiny_reader, "model_max_length": 512}, **{**sizes, **config})
+        model.generation_config.update(num_beams=1, length_penalty=None, max_length=24)
+        return model.eval(), tokenizer
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def tiny_folder(tmp_path_factory, build_tiny):
+    folder = tmp_path_factory.mktemp("tiny")
+    for part in build_tiny():
+        part.save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_bart(tmp_path_factory, build_tiny):
+    """The folder of a tiny random BART."""
+    from transformers import BartConfig, BartForConditionalGeneration, TokenizersBackend
+
+    _, tokenizer = build_tiny()
+    folder = tmp_path_factory.mktemp("bart")
+    sizes = {f"{side}_{name}": size for side in ("encoder", "decoder") for name, size in _BART_SIZES.items()}
+    bart = BartForConditionalGeneration(BartConfig(vocab_size=len(tokenizer), d_model=32, init_std=0.2, **sizes))
+    bart.final_logits_bias.normal_()
+    bart.save_pretrained(folder)
+    TokenizersBackend(tokenizer_object=tokenizer.backend_tokenizer, **tokenizer.special_tokens_map).save_pretrained(
+        folder
+    )
+    return folder
+
+
+_BART_SIZES = {"layers": 5, "attention_heads": 2, "ffn_dim": 32}
