@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from tomds.errors import TomdsError
 from tomds.evaluation.baselines import BASELINES, load_baseline
 from tomds.evaluation.options import positive
 
@@ -48,8 +49,19 @@ def load_summarizer(model: str | None, precision: str, device: str | None) -> Su
     logger.info("Loading %s", model or "the default model")
     from tomds.hub import load_pipeline
 
+    if device:
+        _check_device(device)
     pipe = load_pipeline(model, precision=precision, device=device)
     return Summarizer(
         lambda documents, topic, max_words: pipe({"documents": documents, "topic": topic}, max_words=max_words)[0],
         lambda documents, topic, max_words: pipe.analyze(documents, topic=topic, max_words=max_words),
     )
+
+
+def _check_device(device: str) -> None:
+    import torch
+
+    try:
+        torch.empty(1, device=device)
+    except (RuntimeError, AssertionError, ImportError) as error:  # each backend reports its absence in its own way
+        raise TomdsError(f"--device {device} cannot be used: {str(error).splitlines()[0]}") from error
