@@ -1,6 +1,7 @@
 """One self-contained page: a chart, the tables, and the summaries side by side."""
 
 from importlib.resources import files
+from itertools import zip_longest
 from typing import Any
 
 from jinja2 import Environment, StrictUndefined
@@ -58,5 +59,5 @@ def _chart(figures: Figures, kind: str) -> dict[str, Any]:
 
 def _summary(scored: Scored) -> dict[str, Any]:
     texts = [sentence["text"] for sentence in summary_sentences(scored.result)]
-    sentences = list(zip(texts, scored.verdicts or [None] * len(texts), strict=True))
+    sentences = list(zip_longest(texts, scored.verdicts or []))
     return {"sentences": sentences, "scores": scored.scores, "status": scored.result.get("status", "ok")}

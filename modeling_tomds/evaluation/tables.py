@@ -54,7 +54,7 @@ def tables(figures: Figures, against: str) -> list[Table]:
 
 
 def format_difference(difference: dict[str, float]) -> str:
-    return "{mean:+z.1f} [{low:+z.1f}, {high:+z.1f}]".format(**difference)
+    return f"{difference['mean']:+z.1f} [{difference['low']:+z.1f}, {difference['high']:+z.1f}]"
 
 
 def _measures(title: str, figures: Figures, columns: dict[str, tuple[str, int]]) -> Table:
