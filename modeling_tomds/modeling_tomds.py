@@ -9,6 +9,7 @@ from transformers import DynamicCache, EncoderDecoderCache, PreTrainedModel
 from transformers import initialization as init
 from transformers.modeling_outputs import Seq2SeqLMOutput
 
+from .adapters import AdapterLoadingMixin
 from .attention import DiscourseAwareAttention
 from .configuration_tomds import TomdsConfig
 from .decoder import Memories, TomdsDecoder
@@ -20,7 +21,7 @@ from .inputs import IGNORED_LABEL
 from .pipeline_tomds import TomdsPipeline  # noqa: F401
 
 
-class TomdsForConditionalGeneration(PreTrainedModel, TomdsGenerationMixin):
+class TomdsForConditionalGeneration(AdapterLoadingMixin, PreTrainedModel, TomdsGenerationMixin):
     config_class = TomdsConfig
     config: TomdsConfig
     base_model_prefix = "model"

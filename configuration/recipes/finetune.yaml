@@ -1,0 +1,24 @@
+# Adapts a model to a user's references. train_hf.py uses this recipe when none is named.
+model:
+  support_check: facts  # references reword more than the `wording` check lets through
+tokenizer:
+  read_ratio: 4  # and they draw on more text than the default model reads
+targets: reference
+
+num_train_epochs: 1
+per_device_train_batch_size: 1
+per_device_eval_batch_size: 1
+gradient_accumulation_steps: 2
+learning_rate: 3.0e-5
+warmup_steps: 0.1
+
+lora_r: 16
+lora_alpha: 32
+with_peft:  # what changes under --use_peft
+  learning_rate: 3.0e-4
+
+logging_steps: 10
+save_steps: 200
+save_total_limit: 2
+predict_with_generate: true
+max_eval_samples: 100

@@ -1,0 +1,52 @@
+"""Naming an adapter's base so that another machine can find it, and finding it again."""
+
+from pathlib import Path
+
+from tomds.adapters import Base, same_weights, weights_hash
+from tomds.configuration_tomds import TomdsConfig
+from tomds.modeling_tomds import TomdsForConditionalGeneration
+
+from .building import warm_start
+from .cache import cached_folder
+from .default import default_model, default_name
+
+
+def identify(model: TomdsForConditionalGeneration, source: str | None) -> Base:
+    """The identity of `model`, which came from `source`: a folder, a Hub id, or None for the default model."""
+    found = weights_hash(model)
+    if source is not None and not Path(source).is_dir():
+        return Base("hub", source, found)
+    if source is None or _is_default(found):
+        return Base("default", default_name(), found)
+    # Only this machine's cache learns the path.
+    folder = Path(source).resolve()
+    (_known_folders() / found).write_text(str(folder), encoding="utf-8")
+    return Base("folder", folder.name, found)
+
+
+def locate(base: Base) -> str | None:
+    """The folder of a base that is not on the Hub, if this machine has it."""
+    if base.kind == "default":
+        return default_model()
+    notes = (note for note in _known_folders().iterdir() if same_weights(note.name, base.hash))
+    return next((folder for note in notes if Path(folder := note.read_text(encoding="utf-8")).is_dir()), None)
+
+
+def warm_start_as(bart: str, config: TomdsConfig) -> TomdsForConditionalGeneration:
+    """A warm start with the settings of an adapter's `config`."""
+    no_reader = {"ranker_file": "", "parser_file": ""}  # the adapter has its own tokenizer
+    settings = {name: value for name, value in config.to_dict().items() if name in TomdsConfig.__annotations__}
+    try:
+        return warm_start(bart, no_reader, **settings)[0]
+    except RuntimeError:  # a BART of other sizes, which the check of its hash will refuse
+        return warm_start(bart, no_reader)[0]
+
+
+def _known_folders() -> Path:
+    return cached_folder("adapter-bases", lambda folder: None)
+
+
+def _is_default(found: str) -> bool:
+    """Recognizes an export or a copy of the default model, without building that model for the purpose."""
+    folder = _known_folders().parent / default_name()
+    return folder.is_dir() and same_weights(found, weights_hash(TomdsForConditionalGeneration.from_pretrained(folder)))

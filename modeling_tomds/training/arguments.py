@@ -1,0 +1,73 @@
+"""The settings that train_hf.py adds to Trainer's. Each is a flag, and a key of a recipe."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from transformers.hf_argparser import HfArg
+
+from tomds.errors import TomdsError
+
+
+@dataclass
+class ModelArguments:
+    model_name_or_path: str | None = HfArg(
+        default=None, help="A TOMDS folder, adapter or Hub id, or a BART checkpoint. Default: the default model."
+    )
+    from_scratch: bool = HfArg(default=False, help="Build the paper's model, and learn its vocabulary from the data.")
+    vocabulary_examples: int = HfArg(default=50_000, help="How many examples of each file that vocabulary learns from.")
+    use_peft: bool = HfArg(default=False, help="Train LoRA and the modules that TOMDS adds, and save an adapter.")
+    lora_r: int = HfArg(default=16, help="LoRA's rank.")
+    lora_alpha: float = HfArg(default=32.0, help="LoRA's update is scaled by lora_alpha / lora_r.")
+    lora_dropout: float = HfArg(default=0.0, help="Dropout on LoRA's input.")
+    lora_target_modules: list[str] = HfArg(
+        default_factory=lambda: ["q_proj", "k_proj", "v_proj", "out_proj", "fc1", "fc2"],
+        help="Linear layers of the token layers, as regular expressions for the ends of their names.",
+    )
+    delta_file: str | None = HfArg(default=None, help="Also write what was trained here, as the package ships it.")
+
+    def __post_init__(self) -> None:
+        if self.from_scratch and (self.use_peft or self.model_name_or_path):
+            raise TomdsError("training from scratch takes neither --use_peft nor --model_name_or_path")
+
+
+@dataclass
+class DataArguments:
+    train_file: list[str] = HfArg(
+        default_factory=list, help="Files or Hub datasets. FILE:N takes N examples of FILE, drawn by the seed."
+    )
+    validation_file: list[str] = HfArg(default_factory=list, help="The same, for evaluation.")
+    data_dir: str | None = HfArg(default=None, help="Where to look for files with relative names.")
+    max_train_samples: int | None = HfArg(default=None, help="The N of each training file that has none.")
+    max_eval_samples: int | None = HfArg(default=None, help="The N of each validation file that has none.")
+    targets: Literal["reference", "supported"] = HfArg(
+        default="reference", help="Learn to write the reference, or only what the model's input supports."
+    )
+    max_words: list[int] = HfArg(
+        default_factory=list, help="Each example draws one to be read for. Default: 1.2 times its reference's words."
+    )
+    streaming: bool = HfArg(default=False, help="Prepare training examples as they are needed. Needs --max_steps.")
+    preprocessing_num_workers: int | None = HfArg(default=None, help="Processes that rank, parse and tokenize.")
+    cache_dir: str | None = HfArg(default=None, help="For prepared examples. Default: the cache of `datasets`.")
+
+    def __post_init__(self) -> None:
+        if not self.train_file:
+            raise TomdsError("name the training data with --train_file")
+        counts = [*self.max_words, self.max_train_samples, self.max_eval_samples]
+        if any(count is not None and count < 1 for count in counts):
+            raise TomdsError("--max_words, --max_train_samples and --max_eval_samples must be 1 or more")
+
+
+@dataclass
+class StoppingArguments:
+    early_stopping_patience: int | None = HfArg(
+        default=None, help="Stop after this many evaluations without a gain in --metric_for_best_model; keep the best."
+    )
+
+
+@dataclass
+class Overrides:
+    """Settings of the model's config, its tokenizer and its generation config. They are saved with the result."""
+
+    model: dict[str, Any] = field(default_factory=dict)
+    tokenizer: dict[str, Any] = field(default_factory=dict)
+    generation: dict[str, Any] = field(default_factory=dict)

@@ -1,0 +1,52 @@
+"""All of one run's data: its training files together, and its validation files together."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from datasets import Dataset, IterableDataset, concatenate_datasets, interleave_datasets
+
+from tomds.tokenization_tomds import TomdsTokenizer
+
+from . import examples
+from .arguments import DataArguments
+from .examples import DataFile
+from .preparation import Preparation, prepare, prepare_stream
+
+_SHUFFLE_BUFFER = 1000
+
+
+class Corpus:
+    def __init__(self, data: DataArguments, seed: int) -> None:
+        self.data, self.seed = data, seed
+        train = [DataFile.parse(text, data.data_dir, data.max_train_samples, "train") for text in data.train_file]
+        validation = [DataFile.parse(text, data.data_dir, data.max_eval_samples, None) for text in data.validation_file]
+        self.train_rows = [
+            (file.name, examples.stream(file) if data.streaming else examples.load(file, seed, data.cache_dir))
+            for file in train
+        ]
+        self.validation_rows = [(file.name, examples.load(file, seed, data.cache_dir)) for file in validation]
+
+    def texts(self, examples_per_file: int) -> Iterator[str]:
+        """Training text, to learn a vocabulary from."""
+        for _, rows in self.train_rows:
+            for row in islice(rows, examples_per_file):
+                yield from (*row["documents"], *row["summaries"])
+
+    def train(self, tokenizer: TomdsTokenizer) -> Dataset | IterableDataset:
+        if not self.data.streaming:
+            return self._prepared(self.train_rows, tokenizer)
+        streams = [
+            prepare_stream(rows.shuffle(self.seed, buffer_size=_SHUFFLE_BUFFER), self._preparation(tokenizer), name)
+            for name, rows in self.train_rows
+        ]
+        return interleave_datasets(streams, stopping_strategy="all_exhausted_without_replacement")
+
+    def validation(self, tokenizer: TomdsTokenizer) -> Dataset | None:
+        return self._prepared(self.validation_rows, tokenizer) if self.validation_rows else None
+
+    def _prepared(self, files: list[tuple[str, Dataset]], tokenizer: TomdsTokenizer) -> Dataset:
+        preparation, workers = self._preparation(tokenizer), self.data.preprocessing_num_workers
+        return concatenate_datasets([prepare(rows, preparation, name, workers) for name, rows in files])
+
+    def _preparation(self, tokenizer: TomdsTokenizer) -> Preparation:
+        return Preparation(tokenizer, self.data.targets, self.data.max_words, self.seed)

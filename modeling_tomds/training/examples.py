@@ -1,0 +1,66 @@
+"""A user's files as `datasets` of one schema, kept on disk or streamed."""
+
+import json
+import random
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from datasets import Dataset, Features, IterableDataset, List, Value
+from datasets.exceptions import DatasetGenerationError
+
+from tomds.errors import TomdsError
+from tomds.evaluation.data import iter_rows
+
+from .cache_keys import cache_key, file_stamp
+
+# A topic is a phrase, a list or a dict, and a column has one type, so this one holds JSON.
+_TEXT = Value("string")
+_SCHEMA = Features({"id": _TEXT, "topic": _TEXT, "documents": List(_TEXT), "summaries": List(_TEXT)})
+
+
+class DataFile(NamedTuple):
+    name: str  # a path, or the id of a Hub dataset
+    cap: int | None
+    split: str | None  # of a Hub dataset
+
+    @classmethod
+    def parse(cls, text: str, data_dir: str | None, cap: int | None, split: str | None) -> "DataFile":
+        """From `FILE` or `FILE:N`."""
+        name, _, count = text.rpartition(":")
+        name, cap = (name, int(count)) if name and count.isdecimal() else (text, cap)
+        if cap == 0:
+            raise TomdsError(f"{text}: take at least one example, or leave the file out")
+        if data_dir and Path(data_dir, name).exists():
+            name = str(Path(data_dir, name))
+        return cls(name, cap, split)
+
+
+def load(file: DataFile, seed: int, cache_dir: str | None = None) -> Dataset:
+    """Every row is checked here, before any slow work starts."""
+    key = cache_key(__name__, file_stamp(file.name), file.split)
+    try:
+        rows = Dataset.from_generator(_rows, _SCHEMA, cache_dir, gen_kwargs={"file": file}, fingerprint=key)
+    except DatasetGenerationError as error:
+        raise (error.__cause__ if isinstance(error.__cause__, TomdsError) else error) from None
+    if file.cap is None or file.cap >= len(rows):
+        return rows
+    # In file order, so that neighbouring topics of one cluster share the reader's work.
+    return rows.select(sorted(random.Random(seed).sample(range(len(rows)), file.cap)))
+
+
+def stream(file: DataFile) -> IterableDataset:
+    """A cap takes the first rows: a stream cannot be drawn from without reading all of it."""
+    rows = IterableDataset.from_generator(_rows, _SCHEMA, gen_kwargs={"file": file})
+    return rows if file.cap is None else rows.take(file.cap)
+
+
+def _rows(file: DataFile) -> Iterator[dict[str, Any]]:
+    row = None
+    for row in iter_rows(file.name, split=file.split):
+        if isinstance(row, TomdsError):
+            raise row
+        yield {**asdict(row), "topic": json.dumps(row.topic)}
+    if row is None:
+        raise TomdsError(f"{file.name} holds no examples")

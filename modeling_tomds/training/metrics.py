@@ -1,0 +1,28 @@
+"""What evaluation reports beside the loss."""
+
+from collections.abc import Callable
+from typing import Any
+
+from datasets import Dataset
+
+from tomds.evaluation.diagnostics import diagnose, mean
+from tomds.evaluation.metric import make_compute_metrics
+from tomds.evaluation.source_index import SourceIndex
+from tomds.tokenization_tomds import TomdsTokenizer
+
+
+def rouge_and_novelty(tokenizer: TomdsTokenizer, prepared: Dataset) -> Callable[[Any], dict[str, float]]:
+    """ROUGE against every reference, and the percentage of content words that the model's input lacks."""
+    rouge = make_compute_metrics(tokenizer, list(prepared["references"]))
+
+    def text(ids: Any) -> str:
+        return tokenizer.decode([token for token in ids if token >= 0], skip_special_tokens=True)
+
+    def compute_metrics(evaluation: Any) -> dict[str, float]:
+        novel = mean(
+            diagnose({"summary_text": text(written)}, SourceIndex([text(read)]))["novel"]
+            for written, read in zip(evaluation.predictions, prepared["input_ids"], strict=True)
+        )
+        return {**rouge(evaluation), "novel": novel or 0.0}
+
+    return compute_metrics

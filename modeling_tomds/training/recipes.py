@@ -1,0 +1,132 @@
+"""A recipe and the command line, combined into one run's settings. Flags win."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+from transformers import GenerationConfig, HfArgumentParser, Seq2SeqTrainingArguments
+
+from tomds.configuration import FOLDER, preset
+from tomds.configuration_tomds import TomdsConfig
+from tomds.errors import TomdsError
+
+from .arguments import DataArguments, ModelArguments, Overrides, StoppingArguments
+from .hardware import hardware_settings
+
+RECIPES = FOLDER / "recipes"
+
+_OVERRIDE_FLAGS = {
+    "model": "config_overrides",
+    "tokenizer": "tokenizer_overrides",
+    "generation": "generation_overrides",
+}
+_OVERRIDABLE = {
+    "model": set(TomdsConfig.__annotations__),
+    "tokenizer": {
+        "read_ratio", "max_paragraphs", "max_paragraph_tokens", "model_max_length", "ranker_file", "parser_file",
+    },
+    "generation": set(GenerationConfig().to_dict()),
+}  # fmt: skip
+# None means "not chosen": the hardware or the presence of validation data decides.
+_DEFAULTS = {"bf16": None, "fp16": None, "eval_strategy": None, "use_cache": True}
+
+
+class Settings(NamedTuple):
+    model: ModelArguments
+    data: DataArguments
+    stopping: StoppingArguments
+    training: Seq2SeqTrainingArguments
+    overrides: Overrides
+
+
+def parse_settings(argv: Sequence[str] | None = None) -> Settings:
+    parser = _parser()
+    name = parser.parse_args(argv).recipe
+    recipe = _read_recipe(name)
+    sections = {key: recipe.pop(key, None) or {} for key in (*_OVERRIDE_FLAGS, "with_peft")}
+    inherited = preset(recipe.pop("preset")) if "preset" in recipe else {}
+    if unknown := sorted({*recipe, *sections["with_peft"]} - set(vars(parser.parse_args([])))):
+        raise TomdsError(f"recipe {name}: unknown setting {', '.join(unknown)}")
+    parser.set_defaults(**recipe)
+    if parser.parse_args(argv).use_peft:
+        parser.set_defaults(**sections["with_peft"])
+
+    values = vars(parser.parse_args(argv))
+    overrides = {
+        part: _checked(part, {**inherited.get(part, {}), **sections[part], **_assignments(values.pop(flag))})
+        for part, flag in _OVERRIDE_FLAGS.items()
+    }
+    for key in ("train_file", "validation_file", "max_words", "lora_target_modules"):
+        values[key] = values[key] if isinstance(values[key], list) else [values[key]]
+    if not values["output_dir"]:
+        raise TomdsError("name the folder for the result with --output_dir")
+    if values["streaming"] and values["max_steps"] < 1:
+        raise TomdsError("--streaming needs --max_steps, since a stream has no length")
+    values |= hardware_settings(values) | _evaluation_settings(values)
+    try:
+        model, data, stopping, training = parser.parse_dict(values, allow_extra_keys=True)
+    except ValueError as error:
+        raise TomdsError(str(error)) from error
+    return Settings(model, data, stopping, training, Overrides(**overrides))
+
+
+def _parser() -> HfArgumentParser:
+    parser = HfArgumentParser(
+        (ModelArguments, DataArguments, StoppingArguments, Seq2SeqTrainingArguments), description="Train TOMDS."
+    )
+    parser.add_argument("recipe", nargs="?", default="finetune", help="paper, default, finetune, or a YAML file.")
+    for part, flag in _OVERRIDE_FLAGS.items():
+        parser.add_argument(f"--{flag}", nargs="+", default=[], metavar="NAME=VALUE", help=f"Settings of the {part}.")
+    parser.set_defaults(**_DEFAULTS)
+    return parser
+
+
+def _read_recipe(name: str) -> dict[str, Any]:
+    path = Path(name) if Path(name).is_file() else RECIPES / f"{name.removesuffix('.yaml')}.yaml"
+    if not path.is_file():
+        known = ", ".join(sorted(file.stem for file in RECIPES.glob("*.yaml")))
+        raise TomdsError(f"{name} is neither a file nor one of the recipes {known}")
+    try:
+        recipe = yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise TomdsError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
+    if not isinstance(recipe, dict):
+        raise TomdsError(f"{path} must hold settings, one `name: value` a line")
+    # YAML reads a bare `no` as false.
+    return {key: "no" if key.endswith("_strategy") and value is False else value for key, value in recipe.items()}
+
+
+def _assignments(texts: Sequence[str]) -> dict[str, Any]:
+    pairs = [text.partition("=") for text in texts]
+    if malformed := [name for name, sign, _ in pairs if not sign]:
+        raise TomdsError(f"an override is written NAME=VALUE, not {malformed[0]!r}")
+    return {name: _value(text) for name, _, text in pairs}
+
+
+def _value(text: str) -> Any:
+    for parse in (int, float):
+        try:
+            return parse(text)
+        except ValueError:
+            continue
+    return {"true": True, "false": False, "none": None, "null": None}.get(text.lower(), text)
+
+
+def _checked(part: str, settings: dict[str, Any]) -> dict[str, Any]:
+    if unknown := sorted(set(settings) - _OVERRIDABLE[part]):
+        raise TomdsError(f"unknown {part} setting {', '.join(unknown)}")
+    return settings
+
+
+def _evaluation_settings(values: dict[str, Any]) -> dict[str, Any]:
+    """Given validation data, evaluate whenever a checkpoint is saved."""
+    if not values["validation_file"]:
+        if values["early_stopping_patience"] or values["eval_strategy"] not in (None, "no"):
+            raise TomdsError("evaluation and early stopping need --validation_file")
+        return {"eval_strategy": "no"}
+    return {
+        "eval_strategy": values["eval_strategy"] or values["save_strategy"],
+        "eval_steps": values["eval_steps"] or values["save_steps"],
+        "load_best_model_at_end": values["load_best_model_at_end"] or bool(values["early_stopping_patience"]),
+    }
