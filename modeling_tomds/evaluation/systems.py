@@ -43,16 +43,15 @@ def _model_system(name: str) -> System:
     model = None if name == DEFAULT_MODEL else name
 
     def load() -> Predictor:
-        pipeline = load_pipeline(model)
+        try:
+            pipeline = load_pipeline(model)
+        except TomdsError as error:
+            raise TomdsError(f"{error}\nSystems that are not models: {', '.join([*BASELINES, CEILING])}") from error
         return _one_by_one(
             lambda documents, topic, limit: pipeline({"documents": documents, "topic": topic}, max_words=limit)[0]
         )
 
-    try:
-        return System(name, f"model {model_identity(model)}", load)
-    except TomdsError as error:
-        known = ", ".join([DEFAULT_MODEL, *BASELINES, CEILING])
-        raise TomdsError(f"{name!r} is neither a usable model nor one of {known}: {error}") from error
+    return System(name, f"model {model_identity(model)}", load)
 
 
 def _one_by_one(summarize: Summarizer) -> Predictor:

@@ -48,8 +48,8 @@ def test_other_names_are_models(run, monkeypatch):
     def load_pipeline(model):
         return lambda cluster, max_words: calls.append((model, cluster["topic"], max_words)) or [{"summary_text": "A."}]
 
-    monkeypatch.setattr(tomds.hub, "load_pipeline", load_pipeline, raising=False)
-    monkeypatch.setattr(tomds.hub, "model_identity", str, raising=False)
+    monkeypatch.setattr(tomds.hub, "load_pipeline", load_pipeline)
+    monkeypatch.setattr(tomds.hub, "model_identity", str)
     run("--systems", "tomds,runs/mine", "--limit", "1", "--max-words", "9")
     assert calls == [(None, "floods", 9), ("runs/mine", "floods", 9)]
 
@@ -67,3 +67,8 @@ def test_mistakes_are_caught_before_any_work(run, capsys, options, message):
     with pytest.raises(TomdsError, match=message):
         run("--systems", "lead", *options)
     assert capsys.readouterr().err == ""
+
+
+def test_a_name_that_loads_no_model_lists_the_other_systems(run, tmp_path):
+    with pytest.raises(TomdsError, match="not models: random, lead"):
+        run("--systems", str(tmp_path))
