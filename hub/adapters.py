@@ -1,6 +1,7 @@
 """Naming an adapter's base so that another machine can find it, and finding it again."""
 
 from pathlib import Path
+from typing import Any
 
 from tomds.adapters import Base, same_weights, weights_hash
 from tomds.configuration_tomds import TomdsConfig
@@ -32,14 +33,17 @@ def locate(base: Base) -> str | None:
     return next((folder for note in notes if Path(folder := note.read_text(encoding="utf-8")).is_dir()), None)
 
 
+def warm_start_model(bart: str, **config: Any) -> TomdsForConditionalGeneration:
+    """A warm start without its tokenizer, and so without building a ranker and a parser."""
+    return warm_start(bart, {"ranker_file": "", "parser_file": ""}, **config)[0]
+
+
 def warm_start_as(bart: str, config: TomdsConfig) -> TomdsForConditionalGeneration:
     """A warm start with the settings of an adapter's `config`."""
-    no_reader = {"ranker_file": "", "parser_file": ""}  # the adapter has its own tokenizer
-    settings = {name: value for name, value in config.to_dict().items() if name in TomdsConfig.__annotations__}
     try:
-        return warm_start(bart, no_reader, **settings)[0]
+        return warm_start_model(bart, **{name: getattr(config, name) for name in TomdsConfig.__annotations__})
     except RuntimeError:  # a BART of other sizes, which the check of its hash will refuse
-        return warm_start(bart, no_reader)[0]
+        return warm_start_model(bart)
 
 
 def _known_folders() -> Path:

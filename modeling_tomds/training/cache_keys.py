@@ -16,6 +16,8 @@ def cache_key(module: str, *settings: object) -> str:
 def file_stamp(name: str | Path) -> object:
     """Cheaper than a digest, for files of many gigabytes. A name that is no file stands for itself."""
     path = Path(name)
+    if path.is_dir():
+        return [file_stamp(file) for file in sorted(path.rglob("*")) if file.is_file()]
     return (str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) if path.is_file() else str(name)
 
 

@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -40,10 +40,7 @@ class DataFile(NamedTuple):
 def load(file: DataFile, seed: int, cache_dir: str | None = None) -> Dataset:
     """Every row is checked here, before any slow work starts."""
     key = cache_key(__name__, file_stamp(file.name), file.split)
-    try:
-        rows = Dataset.from_generator(_rows, _SCHEMA, cache_dir, gen_kwargs={"file": file}, fingerprint=key)
-    except DatasetGenerationError as error:
-        raise (error.__cause__ if isinstance(error.__cause__, TomdsError) else error) from None
+    rows = generated(_rows, _SCHEMA, gen_kwargs={"file": file}, fingerprint=key, cache_dir=cache_dir)
     if file.cap is None or file.cap >= len(rows):
         return rows
     # In file order, so that neighbouring topics of one cluster share the reader's work.
@@ -54,6 +51,20 @@ def stream(file: DataFile) -> IterableDataset:
     """A cap takes the first rows: a stream cannot be drawn from without reading all of it."""
     rows = IterableDataset.from_generator(_rows, _SCHEMA, gen_kwargs={"file": file})
     return rows if file.cap is None else rows.take(file.cap)
+
+
+def generated(rows: Callable[..., Iterator[dict[str, Any]]], schema: Features, **options: Any) -> Dataset:
+    """`Dataset.from_generator`, which would hide the message about a bad row behind one of its own."""
+    try:
+        return Dataset.from_generator(rows, schema, **options)
+    except DatasetGenerationError as error:
+        if isinstance(error.__cause__, TomdsError):
+            raise error.__cause__ from None
+        raise
+    except ValueError as error:
+        if "corresponds to no data" in str(error):
+            raise TomdsError("the data holds no example with both a source and a summary") from error
+        raise
 
 
 def _rows(file: DataFile) -> Iterator[dict[str, Any]]:

@@ -19,10 +19,12 @@ def rouge_and_novelty(tokenizer: TomdsTokenizer, prepared: Dataset) -> Callable[
         return tokenizer.decode([token for token in ids if token >= 0], skip_special_tokens=True)
 
     def compute_metrics(evaluation: Any) -> dict[str, float]:
+        # Several processes fill their last batches with repeats.
+        predictions = evaluation.predictions[: len(prepared)]
         novel = mean(
             diagnose({"summary_text": text(written)}, SourceIndex([text(read)]))["novel"]
-            for written, read in zip(evaluation.predictions, prepared["input_ids"], strict=True)
+            for written, read in zip(predictions, prepared["input_ids"], strict=True)
         )
-        return {**rouge(evaluation), "novel": novel or 0.0}
+        return {**rouge((predictions, None)), "novel": novel or 0.0}
 
     return compute_metrics

@@ -21,13 +21,15 @@ _OVERRIDE_FLAGS = {
     "tokenizer": "tokenizer_overrides",
     "generation": "generation_overrides",
 }
-_OVERRIDABLE = {
-    "model": set(TomdsConfig.__annotations__),
+_OVERRIDE_TYPES: dict[str, dict[str, Any]] = {
+    "model": TomdsConfig.__annotations__,
     "tokenizer": {
-        "read_ratio", "max_paragraphs", "max_paragraph_tokens", "model_max_length", "ranker_file", "parser_file",
+        "read_ratio": float | None,
+        **dict.fromkeys(("max_paragraphs", "max_paragraph_tokens", "model_max_length"), int),
+        **dict.fromkeys(("ranker_file", "parser_file"), str),
     },
-    "generation": set(GenerationConfig().to_dict()),
-}  # fmt: skip
+    "generation": dict.fromkeys(GenerationConfig().to_dict(), object),
+}
 # None means "not chosen": the hardware or the presence of validation data decides.
 _DEFAULTS = {"bf16": None, "fp16": None, "eval_strategy": None, "use_cache": True}
 
@@ -114,8 +116,11 @@ def _value(text: str) -> Any:
 
 
 def _checked(part: str, settings: dict[str, Any]) -> dict[str, Any]:
-    if unknown := sorted(set(settings) - _OVERRIDABLE[part]):
-        raise TomdsError(f"unknown {part} setting {', '.join(unknown)}")
+    for name, value in settings.items():
+        if (kind := _OVERRIDE_TYPES[part].get(name)) is None:
+            raise TomdsError(f"unknown {part} setting {name}")
+        if not isinstance(value, kind | int if isinstance(0.0, kind) else kind):
+            raise TomdsError(f"the {part} setting {name} must be {getattr(kind, '__name__', kind)}, not {value!r}")
     return settings
 
 
@@ -128,5 +133,7 @@ def _evaluation_settings(values: dict[str, Any]) -> dict[str, Any]:
     return {
         "eval_strategy": values["eval_strategy"] or values["save_strategy"],
         "eval_steps": values["eval_steps"] or values["save_steps"],
+        # Else a resumed run would forget how long it has gone without a gain.
+        "restore_callback_states_from_checkpoint": True,
         "load_best_model_at_end": values["load_best_model_at_end"] or bool(values["early_stopping_patience"]),
     }

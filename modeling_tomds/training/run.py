@@ -16,6 +16,7 @@ from tomds.inputs import TomdsCollator
 from .corpus import Corpus
 from .metrics import rouge_and_novelty
 from .recipes import Settings, parse_settings
+from .sharding import ShardedMemories
 from .starting_point import starting_point
 from .trainer import TomdsTrainer
 
@@ -58,8 +59,6 @@ def train(settings: Settings) -> TomdsTrainer:
 
 def build_trainer(settings: Settings) -> TomdsTrainer:
     arguments = settings.training
-    if settings.model.delta_file and arguments.fsdp:
-        raise TomdsError("--delta_file needs whole weights, which FSDP shards")
     set_seed(arguments.seed)
     with arguments.main_process_first(desc="preparing the model and the data"):  # the others then find both cached
         corpus = Corpus(settings.data, arguments.seed if arguments.data_seed is None else arguments.data_seed)
@@ -70,9 +69,11 @@ def build_trainer(settings: Settings) -> TomdsTrainer:
         arguments.ddp_find_unused_parameters = not (
             model.config.use_discourse_attention and model.config.use_topic_attention
         )
+    if settings.data.streaming:  # else one process would stack every process's batches, which differ in shape
+        arguments.accelerator_config.dispatch_batches = False
     generates = arguments.predict_with_generate and validation_set is not None
     patience = settings.stopping.early_stopping_patience
-    return TomdsTrainer(
+    trainer = TomdsTrainer(
         model,
         arguments,
         data_collator=TomdsCollator(tokenizer),
@@ -82,6 +83,11 @@ def build_trainer(settings: Settings) -> TomdsTrainer:
         compute_metrics=rouge_and_novelty(tokenizer, validation_set) if generates else None,
         callbacks=[EarlyStoppingCallback(patience)] if patience else None,
     )
+    if trainer.is_fsdp_enabled:
+        if settings.model.delta_file:
+            raise TomdsError("--delta_file needs whole weights, which FSDP shards")
+        trainer.add_callback(ShardedMemories())
+    return trainer
 
 
 def _checkpoint(arguments: Seq2SeqTrainingArguments) -> str | None:

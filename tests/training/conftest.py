@@ -77,3 +77,10 @@ def logits(rows):
             return model.eval()(**TomdsCollator(tokenizer)([tokenizer.encode_example(row) for row in rows[4:6]])).logits
 
     return of
+
+
+@pytest.fixture(scope="session")
+def weights():
+    from safetensors.torch import load_file
+
+    return lambda folder: load_file(next(folder.glob("*model.safetensors")))
