@@ -52,10 +52,12 @@ def load_summarizer(model: str | None, precision: str, device: str | None) -> Su
     if device:
         _check_device(device)
     pipe = load_pipeline(model, precision=precision, device=device)
-    return Summarizer(
-        lambda documents, topic, max_words: pipe({"documents": documents, "topic": topic}, max_words=max_words)[0],
-        lambda documents, topic, max_words: pipe.analyze(documents, topic=topic, max_words=max_words),
-    )
+
+    def summarize(documents: list[str], topic: Any, max_words: int) -> Result:
+        [result] = pipe({"documents": documents, "topic": topic}, max_words=max_words)
+        return result
+
+    return Summarizer(summarize, pipe.analyze)
 
 
 def _check_device(device: str) -> None:
