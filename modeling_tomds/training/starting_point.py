@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable
+from typing import TypeAlias
 
 import torch
 from peft import PeftModel
@@ -23,7 +24,7 @@ from .lora import name_base, with_lora
 
 logger = logging.getLogger(__name__)
 
-Model = TomdsForConditionalGeneration | PeftModel
+Model: TypeAlias = TomdsForConditionalGeneration | PeftModel
 
 
 def starting_point(
