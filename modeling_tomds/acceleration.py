@@ -2,6 +2,7 @@
 
 import copy
 from itertools import chain
+from typing import Any
 
 import torch
 from torch import nn
@@ -45,7 +46,8 @@ class Accelerated:
 
 
 def _state(model: nn.Module) -> object:
-    adapters = ((m.disable_adapters, *m.active_adapters) for m in model.modules() if hasattr(m, "base_layer"))
+    layers: list[Any] = [module for module in model.modules() if hasattr(module, "base_layer")]
+    adapters = ((layer.disable_adapters, *layer.active_adapters) for layer in layers)
     return tuple(chain(((w.data_ptr(), 0 if w.is_inference() else w._version) for w in model.parameters()), adapters))
 
 
@@ -53,8 +55,11 @@ def _merge_adapters(module: nn.Module) -> None:
     """Fold PEFT's layers into the linear layers that they wrap."""
     for name, child in module.named_children():
         if hasattr(child, "base_layer") and hasattr(child, "merge"):
-            if not child.disable_adapters:
-                child.merge(safe_merge=True)  # on a copy of the weight, which is shared
-            setattr(module, name, child.get_base_layer())
+            layer: Any = child
+            if not layer.disable_adapters:
+                for weight in layer.get_base_layer().parameters():
+                    weight.data = weight.data.clone()  # merging writes in place, and the caller's model shares it
+                layer.merge()
+            setattr(module, name, layer.get_base_layer())
         else:
             _merge_adapters(child)

@@ -13,7 +13,7 @@ _WORDS_PER_TOKEN = 0.75
 
 class Request(NamedTuple):
     documents: list[str]
-    topic: Topic
+    topic: object
     max_words: int | None
 
 
@@ -31,13 +31,13 @@ def requests_of(inputs: object, topic: object, max_words: int | None) -> Iterato
         elif not isinstance(item, str):
             raise TomdsError(f"documents[{index}] must be a string, not {type(item).__name__}")
         elif topic is None:
-            yield Request(check_documents(item), Topic(), max_words)
+            yield Request(check_documents(item), None, max_words)
         else:
             texts.append(item)
         if texts and has_clusters:
             raise TomdsError(f"item {index}: with topic=, give texts or dicts with 'documents', not both")
     if topic is not None and not has_clusters:
-        yield Request(check_documents(texts), Topic.parse(topic), max_words)
+        yield Request(check_documents(texts), topic, max_words)
 
 
 def _cluster(item: Mapping[str, Any], index: int, topic: object, max_words: int | None) -> Request:

@@ -7,7 +7,7 @@ from .compression import optional_spans, without
 from .facts import Facts
 from .reader import Reading
 from .selection import leans_back
-from .sentences import is_finished, split_sentences
+from .sentences import finished, is_finished, split_sentences
 from .support import Evidence, cite, evidence_of, is_supported, sources
 
 
@@ -61,8 +61,7 @@ def _checked(written: str, evidence: Sequence[Evidence], check: str) -> Iterator
 
 
 def _quoted(item: Evidence, text: str | None = None) -> Claim:
-    text = item.attributed(text)
-    return Claim(text if is_finished(text) else text.rstrip(",;:-– ") + ".", [item], "replaced")
+    return Claim(finished(item.attributed(text)), [item], "replaced")
 
 
 def _fitted(claims: Sequence[Claim], fits: Callable[[str], bool]) -> list[Claim]:

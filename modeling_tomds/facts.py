@@ -13,7 +13,7 @@ _NUMBER = re.compile(
 NEGATION = re.compile(
     r"\b(?:not?|never|neither|nor|none|nobody|nothing|without|cannot)\b(?!\. ?\d| only)|n['’]t\b", re.I
 )
-_REPEATED_SHARE = 0.75
+_REPEATED_SHARE = 0.85
 
 
 class Facts(NamedTuple):

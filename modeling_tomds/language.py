@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import regex
 
 from .paragraphs import Paragraph
-from .words import STOP_WORDS, words
+from .words import STOP_WORDS, WORD, words
 
 _LATIN_LETTER = regex.compile(r"\p{Latin}")
 _OTHER_LETTER = regex.compile(r"[\p{L}--\p{Latin}]", regex.V1)
@@ -27,11 +27,9 @@ def is_english(text: str) -> bool:
     sample = text[:_SAMPLE_CHARACTERS]
     if not sample.isascii() and len(_OTHER_LETTER.findall(sample)) > len(_LATIN_LETTER.findall(sample)):
         return False
-    found = words(sample)
-    english = sum(word in _ENGLISH_WORDS for word in found)
-    foreign = sum(word in _FOREIGN_WORDS for word in found)
-    # Names keep their accents and particles in English, so only lower-case accented words count.
-    foreign += sum(word.isalpha() and word.islower() and not word.isascii() for word in sample.split())
+    english = sum(word in _ENGLISH_WORDS for word in words(sample))
+    # Names keep their accents and articles in English, so only lower-case words count against it.
+    foreign = sum(word in _FOREIGN_WORDS or (word.islower() and not word.isascii()) for word in WORD.findall(sample))
     return foreign <= max(1, 1.5 * english)
 
 

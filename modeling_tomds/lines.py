@@ -31,9 +31,10 @@ def paragraph_lines(document: str) -> Iterator[list[Line]]:
     """Each paragraph's lines, with furniture left out and hard wraps undone."""
     lines = _content_lines(document)
     width = _wrap_width(lines)
+    proportional = width is not None and _is_proportional(lines, width)
     paragraph: list[Line] = []
     for line in lines:
-        if paragraph and not _continues(paragraph[-1], line, document[paragraph[-1].end : line.start], width):
+        if paragraph and not _continues(paragraph[-1], line, document[paragraph[-1].end : line.start], width, proportional):
             yield paragraph
             paragraph = []
         paragraph.append(line)
@@ -71,6 +72,12 @@ def _wrap_width(lines: list[Line]) -> int | None:
     return width if broken and broken >= len(full) / 3 else None
 
 
+def _is_proportional(lines: list[Line], width: int) -> bool:
+    """In proportional type, as from a PDF, many full lines have fewer characters than would have fitted."""
+    broken = [_reach(a.text, b.text) for a, b in pairwise(lines) if _breaks_mid_sentence(a.text, b.text)]
+    return sum(reach <= width for reach in broken) > len(broken) / 5
+
+
 def _reach(line: str, following: str) -> int:
     """How long the line would have been with the next word on it."""
     return len(line) + 1 + len(following.split(None, 1)[0])
@@ -81,7 +88,7 @@ def _breaks_mid_sentence(line: str, following: str) -> bool:
     return not is_finished(line) and (following[0].islower() or line[-1] in ",-\xad" or last_word in STOP_WORDS)
 
 
-def _continues(previous: Line, following: Line, gap: str, width: int | None) -> bool:
+def _continues(previous: Line, following: Line, gap: str, width: int | None, proportional: bool) -> bool:
     line, text = previous.text, following.text
     reach = _reach(line, text)
     if BULLET.match(text) and not (width and reach > width and text[0] not in "•‣◦▪·" and line[-1] not in ".:;!?"):
@@ -93,6 +100,5 @@ def _continues(previous: Line, following: Line, gap: str, width: int | None) -> 
     if _SPEAKER.match(text) and (is_finished(line) or reach <= width):
         return False
     if is_finished(line):
-        return reach > width or text[0].islower()
-    # Proportional type makes full lines differ in length.
+        return reach > width or text[0].islower() or (proportional and reach > 0.85 * width)
     return reach > 0.8 * width or _breaks_mid_sentence(line, text)

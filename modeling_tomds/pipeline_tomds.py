@@ -75,7 +75,7 @@ class TomdsPipeline(Pipeline):
         return results if isinstance(inputs, Iterable) and not isinstance(inputs, Sized) else list(results)
 
     def analyze(self, documents: object, topic: object = None, max_words: int | None = None) -> Result:
-        """The passages that a summary of `max_words` reads, with their discourse; by default, all that fit the input."""
+        """The passages that a summary of `max_words` reads, with their discourse; by default, all that fit."""
         checked = check_documents(documents)
         return describe(self.tokenizer.read(checked, topic, max_words), checked)
 

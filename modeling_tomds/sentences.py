@@ -34,6 +34,11 @@ def is_finished(text: str) -> bool:
     return _FINISHED.search(text[-24:]) is not None
 
 
+def finished(text: str) -> str:
+    """The text, with a full stop if it had no ending."""
+    return text if is_finished(text) else text.rstrip(",;:-– ") + "."
+
+
 def sentence_spans(text: str) -> Iterator[Span]:
     """Each sentence's offsets, without the white space around it. A line break ends a sentence."""
     caseless = text.islower()

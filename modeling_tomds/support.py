@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -53,24 +54,39 @@ def evidence_of(reading: Reading) -> list[Evidence]:
 
 
 def cite(claim: str, evidence: Sequence[Evidence]) -> list[Evidence]:
-    """The closest sentence, then those that add most of the claim's words that are still missing."""
-    missing, pairs = set(content_words(claim)) - _REPORTING, set(pairwise(words(claim)))
-    offers = [(set(content_words(item.attributed())), set(pairwise(words(item.attributed())))) for item in evidence]
+    """The fewest sentences that hold the claim's words: from one paragraph if any has them all, else from anywhere."""
+    paragraphs: dict[int, list[Evidence]] = {}
+    for item in evidence:
+        paragraphs.setdefault(item.passage.source_paragraph, []).append(item)
+    return min(_cover(claim, group) for group in (*paragraphs.values(), evidence))[1]
+
+
+def _cover(claim: str, evidence: Sequence[Evidence]) -> tuple[tuple[int, ...], list[Evidence]]:
+    """The closest sentence, then those that add most of the words still missing, behind a key to rank covers by."""
+    missing, pairs = _terms(claim)
+    missing -= _REPORTING
     cited: list[Evidence] = []
 
-    def merit(index: int) -> tuple[float, ...]:
-        terms, neighbours = offers[index]
-        nearby = any(item.passage.source_paragraph == evidence[index].passage.source_paragraph for item in cited)
-        return bool(missing & terms), len(missing & terms) + len(pairs & neighbours) + nearby, -len(terms)
+    def merit(item: Evidence) -> tuple[int, ...]:
+        terms, neighbours = _terms(item.attributed())
+        return bool(missing & terms), len(missing & terms) + len(pairs & neighbours), -len(terms)
 
     while True:
-        best = max(range(len(evidence)), key=merit)
-        adds = missing & offers[best][0] if missing or cited else pairs & offers[best][1]
-        if not adds or len(sources([*cited, evidence[best]], apart=True)) > MOST_SOURCES:
-            return sorted(cited, key=lambda item: (item.passage.source_paragraph, item.sentence.start))
-        cited.append(evidence[best])
-        missing -= offers[best][0]
-        pairs -= offers[best][1]
+        best = max(evidence, key=merit)
+        terms, neighbours = _terms(best.attributed())
+        adds = missing & terms if missing or cited else pairs & neighbours
+        if not adds or len(sources([*cited, best], apart=True)) > MOST_SOURCES:
+            break
+        cited.append(best)
+        missing, pairs = missing - terms, pairs - neighbours
+    cited.sort(key=lambda item: (item.passage.source_paragraph, item.sentence.start))
+    spread = len({item.passage.source_paragraph for item in cited})
+    return (not cited, len(missing), spread, len(cited), len(pairs), *(item.rank for item in cited)), cited
+
+
+@lru_cache(maxsize=1024)
+def _terms(text: str) -> tuple[frozenset[str], frozenset[tuple[str, str]]]:
+    return frozenset(content_words(text)), frozenset(pairwise(words(text)))
 
 
 def sources(cited: Sequence[Evidence], apart: bool = False) -> list[Sentence]:

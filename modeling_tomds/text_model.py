@@ -40,15 +40,16 @@ class TextModel(nn.Module):
         with no_init_weights():
             model = kind(json.loads(description["config"]), description["vocabulary"])
         model.load_state_dict(load_file(path))
-        return model.for_inference()
+        model.accelerate()
+        return model.eval().requires_grad_(False)
 
     def save(self, path: str | PathLike[str]) -> None:
         save_file({name: weight.half() for name, weight in self.state_dict().items()}, path, self.description)
 
-    def for_inference(self) -> Self:
+    def accelerate(self) -> None:
+        """Run the encoder in int8 where that is faster. It can no longer be trained or saved."""
         if int8_is_fast():
             quantize(self.encoder)
-        return self.eval().requires_grad_(False)
 
     @cached_property
     def lexicon(self) -> frozenset[str]:

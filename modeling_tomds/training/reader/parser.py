@@ -1,10 +1,8 @@
 """Train the discourse parser on GUM: `python -m tomds.training.reader.parser GUM_ARCHIVE --output FILE`."""
 
-import argparse
 import random
 from collections.abc import Sequence
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 import torch
@@ -12,11 +10,11 @@ from peft import LoraConfig, inject_adapter_in_model
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from tomds.hub.deltas import save_delta
 from tomds.hub.encoders import untrained
 from tomds.parser import DiscourseParser, Tokens, leaf_vectors
 from tomds.rst import Tree, induce
 
+from .command import parse_arguments, save
 from .gum import GumDocument, read_gum
 from .loop import fit
 from .parser_scores import gold_paragraph_trees, gold_tokens, paragraph_trees, parseval, segmentation
@@ -104,17 +102,11 @@ def _loss(parser: DiscourseParser, example: Example, states: Tensor) -> Tensor:
 
 
 def main() -> None:
-    arguments = argparse.ArgumentParser(description=__doc__)
-    arguments.add_argument("archive", type=Path, help="a tar archive of GUM")
-    arguments.add_argument("--output", type=Path, required=True, help="the safetensors file to write")
-    arguments.add_argument("--epochs", type=int, default=6)
-    args = arguments.parse_args()
-    random.seed(0)
-    torch.manual_seed(0)
-    gum, parser = read_gum(args.archive), untrained(DiscourseParser)
-    train_paragraphs(parser, gum["train"], gum["dev"], args.epochs)
-    train_documents(parser, gum["train"], 2 * args.epochs)
-    save_delta(parser, args.output)
+    arguments = parse_arguments(__doc__, "a tar archive of GUM", epochs=6)
+    gum, parser = read_gum(arguments.data), untrained(DiscourseParser)
+    train_paragraphs(parser, gum["train"], gum["dev"], arguments.epochs)
+    train_documents(parser, gum["train"], 2 * arguments.epochs)
+    save(parser, arguments)
 
 
 if __name__ == "__main__":

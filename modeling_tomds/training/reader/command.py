@@ -1,0 +1,48 @@
+"""What the three training commands share."""
+
+import argparse
+import random
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from transformers import set_seed
+
+from tomds.evaluation.data import Example, load_examples
+from tomds.hub.deltas import save_delta
+from tomds.hub.encoders import model_file
+from tomds.parser import DiscourseParser
+from tomds.text_model import TextModel
+
+
+def parse_arguments(description: str | None, data: str, epochs: int, sources: int | None = None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", nargs="+" if sources else None, help=data)
+    parser.add_argument("--output", type=Path, required=True, help="the safetensors file for the trained weights")
+    parser.add_argument("--install", type=Path, metavar="FOLDER", help="also put the result in this model folder")
+    parser.add_argument("--epochs", type=int, default=epochs, help="default: %(default)s")
+    if sources:
+        parser.add_argument("--sources", type=int, default=sources, help="most clusters a file (default: %(default)s)")
+    arguments = parser.parse_args()
+    if arguments.install and not (arguments.install / "config.json").is_file():
+        parser.error(f"{arguments.install} is not a model folder")
+    arguments.output.parent.mkdir(parents=True, exist_ok=True)
+    set_seed(0)
+    return arguments
+
+
+def examples_by_cluster(file: str, most: int) -> list[list[Example]]:
+    """A seeded sample of a file's clusters, each with all its topics."""
+    clusters: dict[Sequence[str], list[Example]] = {}
+    for example in load_examples(file):
+        clusters.setdefault(tuple(example.documents), []).append(example)
+    sample = list(clusters.values())
+    random.Random(0).shuffle(sample)
+    return sample[:most]
+
+
+def save(model: TextModel, arguments: argparse.Namespace) -> None:
+    save_delta(model, arguments.output)
+    if arguments.install:
+        name = "parser" if isinstance(model, DiscourseParser) else "ranker"
+        shutil.copyfile(model_file(type(model), arguments.output), arguments.install / f"{name}.safetensors")
