@@ -1,6 +1,7 @@
 from setuptools import find_packages, setup
 
 PACKAGE_FOLDERS = {"tomds": "modeling_tomds", "tomds.configuration": "configuration", "tomds.hub": "hub"}
+WIKISUM = ["sentencepiece", "tfrecord"]
 
 setup(
     name="tomds",
@@ -13,16 +14,36 @@ setup(
     package_data={"": ["py.typed", "*.yaml", "*/*.yaml", "*.html", "*/*.html", "*.md", "weights/*"]},
     install_requires=[
         "accelerate>=1.16",
+        "beautifulsoup4>=4.13",
         "datasets>=5.2",
         "evaluate>=0.4.6",
+        "filelock",
+        "jinja2",
+        "lxml",
+        "markdown-it-py",
+        "nltk",
         "numpy",
         "peft>=0.22",
+        "pypdfium2>=5",
+        "python-docx>=1.1",
+        "pyyaml",
+        "rapidfuzz",
         "regex",
+        "rouge-score",
         "safetensors",
+        "scikit-learn",
+        "scipy>=1.15",
         "tokenizers",
         "torch>=2.13",
+        "tqdm",
+        "trafilatura>=2",
         "transformers>=5.27,<6",
     ],
-    extras_require={"test": ["hypothesis", "pytest"]},
+    extras_require={
+        "wikisum": WIKISUM,
+        "all": WIKISUM,
+        "test": [*WIKISUM, "hypothesis", "playwright", "pytest"],
+        "benchmarks": ["ctranslate2", "psutil", "sumy"],
+    },
     entry_points={"console_scripts": ["tomds = tomds.app.cli:main"]},
 )

@@ -26,7 +26,7 @@ def default_model() -> str:
 def default_name() -> str:
     """Changes whenever the weights or their settings do."""
     presets = [FOLDER / "presets" / f"{name}.yaml" for name in ("warm-start", "default")]
-    return f"default-{digest(*presets, *sorted(WEIGHTS.glob('*.safetensors')))}"
+    return f"default-{digest(*presets, *sorted(WEIGHTS.iterdir()))}"
 
 
 def code_files() -> list[Path]:

@@ -1,5 +1,6 @@
 """The rankers and the parser: small encoders from the Hub, with what we trained on top."""
 
+import json
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -27,6 +28,7 @@ RECIPES: dict[type[TextModel], Recipe] = {
     LstmRanker: Recipe("sentence-transformers/all-MiniLM-L6-v2", 0, WEIGHTS / "lstm_ranker.safetensors"),
     DiscourseParser: Recipe("sentence-transformers/all-MiniLM-L12-v2", 6, WEIGHTS / "parser.safetensors"),
 }
+GLOSSES = WEIGHTS / "glosses.json"
 _SIZES = ("vocab_size", "hidden_size", "num_attention_heads", "intermediate_size", "max_position_embeddings")
 
 
@@ -37,6 +39,8 @@ def untrained(kind: type[Model]) -> Model:
         encoder = AutoModel.from_pretrained(name, use_safetensors=True)
         vocabulary = AutoTokenizer.from_pretrained(name).backend_tokenizer.to_str()
     config = {size: getattr(encoder.config, size) for size in _SIZES}
+    if kind is SentenceRanker:
+        config["glosses"] = json.loads(GLOSSES.read_text(encoding="utf-8"))
     # Attention dropout would cost the fused attention kernel in training.
     model = kind({**config, "num_hidden_layers": layers, "attention_probs_dropout_prob": 0.0}, vocabulary)
     pretrained = encoder.state_dict()
@@ -54,4 +58,4 @@ def model_file(kind: type[TextModel], delta: Path | None = None) -> Path:
         apply_delta(model, weights)
         model.save(folder / weights.name)
 
-    return next(cached_folder(f"{kind.__name__}-{digest(weights)}", build).glob("*.safetensors"))
+    return next(cached_folder(f"{kind.__name__}-{digest(weights, GLOSSES)}", build).glob("*.safetensors"))

@@ -1,5 +1,6 @@
 """Topics that ask for a kind of content ("the main results") as against a subject ("flood damage")."""
 
+from .topic import Topic
 from .words import content_words
 
 # Words for the request, for the documents themselves, and for the parts that any text may have.
@@ -25,3 +26,8 @@ _ASPECT_WORDS = frozenset(
 def subject_words(keyword: str) -> list[str]:
     """The words that name something which the sources may or may not cover."""
     return [word for word in content_words(keyword) if word not in _ASPECT_WORDS]
+
+
+def is_broad(topic: Topic) -> bool:
+    """Whether any text could speak to the topic."""
+    return not (topic and all(map(subject_words, topic.keywords)))

@@ -44,11 +44,9 @@ def _cluster(item: Mapping[str, Any], index: int, topic: object, max_words: int 
     try:
         if "documents" not in item:
             raise TomdsError(f"the field 'documents' is missing; found {', '.join(map(repr, item)) or 'none'}")
-        own_words = item.get("max_words")
-        documents = check_documents(item["documents"])
-        return Request(
-            documents, Topic.parse(item.get("topic") or topic), max_words if own_words is None else own_words
-        )
+        topic, own_words = item.get("topic") or topic, item.get("max_words")
+        Topic.parse(topic)  # a bad one is refused here, where the item can be named
+        return Request(check_documents(item["documents"]), topic, max_words if own_words is None else own_words)
     except TomdsError as error:
         raise TomdsError(f"item {index}: {error}") from None
 

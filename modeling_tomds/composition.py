@@ -1,6 +1,6 @@
 """From what the model wrote to a checked, cited summary of whole sentences within the limit."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from .compression import optional_spans, without
@@ -29,6 +29,8 @@ def compose(reading: Reading, written: str, check: str, fits: Callable[[str], bo
         evidence = evidence_of(reading)
         claims = _fitted(list(_checked(written, evidence, check)), fits)
         claims = claims or _fitted([_quoted(item) for item in evidence], fits)
+        if check == "wording":  # each sentence then stands on one paragraph, so none depends on the order written
+            claims = _in_source_order(claims)
         status = "ok" if claims else "limit_too_small"
     used = {passage.source_paragraph: passage.paragraph.document for passage in reading.passages}
     return {
@@ -69,35 +71,32 @@ def _fitted(claims: Sequence[Claim], fits: Callable[[str], bool]) -> list[Claim]
     kept: dict[int, Claim] = {}
     for index in sorted(range(len(claims)), key=lambda index: claims[index].rank):
         facts = Facts.of(claims[index].text)
-        if any(facts.repeats(Facts.of(other.text)) for other in kept.values()) or _dangles(claims[index], kept):
+        if any(facts.repeats(Facts.of(other.text)) for other in kept.values()):
+            continue
+        if _dangles(claims[index], kept.values()):
             continue
         # Only the best claim is worth cutting down to size.
         for claim in [claims[index]] if kept else [claims[index], *_shortened(claims[index])]:
             if fits(_joined([claim for _, claim in sorted({**kept, index: claim}.items())])):
                 kept[index] = claim
                 break
-    return _antecedents_first([claim for _, claim in sorted(kept.items())])
+    return [claim for _, claim in sorted(kept.items())]
 
 
-def _dangles(claim: Claim, kept: dict[int, Claim]) -> bool:
-    """Whether it opens with a pronoun whose antecedent is not in the summary."""
-    return bool(kept) and leans_back(claim.text) and not any(_precedes(other, claim) for other in kept.values())
-
-
-def _antecedents_first(claims: list[Claim]) -> list[Claim]:
-    """Move each sentence that opens with a pronoun behind the nearest one from earlier in its paragraph."""
-    for claim in [claim for claim in claims if leans_back(claim.text)]:
-        if earlier := [other for other in claims if _precedes(other, claim)]:
-            claims.remove(claim)
-            claims.insert(claims.index(max(earlier, key=lambda other: other.cited[0].sentence.start)) + 1, claim)
-    return claims
-
-
-def _precedes(first: Claim, second: Claim) -> bool:
-    if not (first.cited and second.cited):
+def _dangles(claim: Claim, kept: Collection[Claim]) -> bool:
+    """Whether it opens with its source's pronoun, while the sentence that the pronoun points to is left out."""
+    if not (claim.cited and leans_back(claim.text) and leans_back((source := claim.cited[0]).sentence.text)):
         return False
-    a, b = first.cited[0], second.cited[0]
-    return a.passage.source_paragraph == b.passage.source_paragraph and a.sentence.start < b.sentence.start
+    if not source.position:  # the source gives no antecedent either, so this is safe only as an opening
+        return bool(kept)
+    antecedent = source.passage.paragraph.sentences[source.position - 1]
+    return all(item.sentence != antecedent for other in kept for item in other.cited)
+
+
+def _in_source_order(claims: Sequence[Claim]) -> list[Claim]:
+    """Documents by their best sentence, each telling its part in its own order."""
+    documents = [claim.cited[0].sentence.document for claim in sorted(claims, key=lambda claim: claim.rank)]
+    return sorted(claims, key=lambda c: (documents.index(c.cited[0].sentence.document), c.cited[0].sentence.start))
 
 
 def _shortened(claim: Claim) -> Iterator[Claim]:

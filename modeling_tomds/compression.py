@@ -5,20 +5,22 @@ from collections.abc import Iterable, Iterator
 
 from .reader import Passage
 from .sentences import Span
+from .support import EMPHASIS
 
 _ASIDE = re.compile(r" ?\((?!s\))[^()]*\)(?=[ ,.;:]|$)| \[[^\[\]]*\](?=[ ,.;:])")
 _CONNECTIVE = re.compile(
     r"(?:(?:However|Moreover|Furthermore|Additionally|In addition|Also|Thus|Therefore|Hence|Indeed|In fact|Of course"
     r"|For (?:example|instance)|Finally|First(?:ly)?|Second(?:ly)?|Specifically|In particular|Nevertheless|Nonetheless"
     r"|Meanwhile|Similarly|Likewise|Instead|As a result|Consequently|On the other hand|(?:In|By) contrast|Overall|Now"
-    r"|Unfortunately|Fortunately|Basically|Actually|Still|Then|To this end|In (?:short|summary|conclusion)),"
+    r"|Unfortunately|Fortunately|Basically|Actually|Still|Then|To this end|In this (?:paper|work|study|article)|Ultimately|Essentially|Importantly|In (?:short|summary|conclusion)),"
     r"|(?:And|But|So(?! (?:far|that|long|much|many))|Yet),?) "
+    rf"|(?<!not)(?<!n't)(?<!but)(?<!\ba)(?<!\ban) (?:{'|'.join(sorted(EMPHASIS))})(?= \w)"
     r"|(?<=\w), (?:however|for example|for instance|of course|in fact|therefore),"
 )
 _EXAMPLES = re.compile(r", (?:including|such as|especially|particularly|notably) [^;]*?(?=[.!]$)")
 _FULL_STOP = re.compile(r"[.!]$")
 _JOINT = re.compile(r"(?:[,;]| [-–—]+|—) ?$")
-_CLOSING_RELATIONS = {"elaboration", "explanation", "evaluation", "restatement", "causal", "purpose", "mode"}
+_CLOSING_RELATIONS = {"elaboration", "explanation", "evaluation", "restatement", "causal", "purpose", "mode", "context"}
 _COORDINATED = re.compile(r"(?:and|but|while|whereas|although|though) ")
 
 
@@ -44,6 +46,7 @@ def optional_spans(passage: Passage, index: int) -> list[Span]:
 def without(text: str, spans: Iterable[Span]) -> str:
     dropped = {offset for span in spans for offset in range(*span)}
     kept = "".join(character for offset, character in enumerate(text) if offset not in dropped).strip()
+    kept = re.sub(r"(?<=\w)\.\.$", ".", kept)  # "Inc. (1986)."
     return kept[:1].upper() + kept[1:] if 0 in dropped else kept
 
 

@@ -34,7 +34,9 @@ def paragraph_lines(document: str) -> Iterator[list[Line]]:
     proportional = width is not None and _is_proportional(lines, width)
     paragraph: list[Line] = []
     for line in lines:
-        if paragraph and not _continues(paragraph[-1], line, document[paragraph[-1].end : line.start], width, proportional):
+        if paragraph and not _continues(
+            paragraph[-1], line, document[paragraph[-1].end : line.start], width, proportional
+        ):
             yield paragraph
             paragraph = []
         paragraph.append(line)
@@ -67,6 +69,8 @@ def _wrap_width(lines: list[Line]) -> int | None:
     if not lengths or (typical := lengths[int(0.9 * len(lengths))]) > _WIDEST_WRAP:
         return None
     width = max(length for length in lengths if length <= 1.25 * typical)
+    if sum(len(line.text) > width and line.text.count(" ") > 8 for line in lines) > len(lines) / 50:
+        return None
     full = [(a.text, b.text) for a, b in pairwise(lines) if _reach(a.text, b.text) > 0.85 * width]
     broken = sum(_breaks_mid_sentence(a, b) or (width >= 55 and not is_finished(a)) for a, b in full)
     return width if broken and broken >= len(full) / 3 else None

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.nn.utils.rnn import pad_sequence
 
-from .aspects import subject_words
+from .aspects import is_broad
 from .cluster import Cluster
 from .features import topic_coverage
 from .selection import Budget, Pick
@@ -51,7 +51,7 @@ class LstmRanker(TextModel):
     def choose(self, cluster: Cluster, topic: Topic, budget: Budget) -> list[Pick]:
         """Whole paragraphs by score; none if the topic names a subject and no word of it occurs."""
         coverage = np.bincount(cluster.paragraph_of, topic_coverage(cluster, topic))
-        if topic and all(map(subject_words, topic.keywords)) and not coverage.any():
+        if not (is_broad(topic) or coverage.any()):
             return []
         shortlist = np.argsort(-coverage, kind="stable")[:_SHORTLIST_PARAGRAPHS]
         paragraphs = self.padded_ids([cluster.paragraphs[index].text for index in shortlist])

@@ -16,7 +16,9 @@ from .words import WORD, words
 
 _LONGEST_SENTENCE = 100  # words; text without full stops is cut into pieces of this size
 _TOKEN = re.compile(r"\S{1,200}")
-_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
+_INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]"
+)
 _LIGATURE = re.compile(r"[\ufb00-\ufb06]")
 _FOOTNOTE_MARK = re.compile(r"(?<=[.,;!?\"”])(?:\[(?:\d{1,3}|citation needed)\])+")
 

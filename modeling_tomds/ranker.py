@@ -11,6 +11,7 @@ from torch.nn.functional import normalize
 
 from .cluster import Cluster, Floats, Integers
 from .features import LEXICAL_FEATURES, lexical_features, standardized, topic_coverage
+from .glosses import glossed
 from .relevance import on_topic
 from .selection import Budget, Pick, select, stands_alone
 from .text_model import TextModel
@@ -58,12 +59,14 @@ class SalienceHead(nn.Module):
 class SentenceRanker(TextModel):
     def __init__(self, encoder_config: dict[str, Any], vocabulary: str) -> None:
         super().__init__(encoder_config, vocabulary)
+        self.glosses: dict[str, str] = encoder_config.get("glosses", {})
         self.first_pass = _mlp(2 * LEXICAL_FEATURES, 48, 0.1)
         self.head = SalienceHead(self.width)
 
     @torch.no_grad()
     def choose(self, cluster: Cluster, topic: Topic, budget: Budget) -> list[Pick]:
         """The sentences to read, best first; none if the cluster does not cover the topic."""
+        topic = glossed(topic, self.glosses, self.lexicon, cluster.vocabulary)
         shortlist = self.shortlist(cluster, topic)
         keep = on_topic(cluster, topic, shortlist.rows, shortlist.vectors.numpy(), shortlist.keywords.numpy())
         scores = self.head(shortlist).mean(0).numpy()

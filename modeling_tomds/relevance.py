@@ -3,13 +3,44 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .aspects import subject_words
+from .aspects import is_broad
 from .cluster import Cluster, Floats, Integers
 from .features import topic_coverage
+from .selection import leans_back
 from .topic import Topic
+
+# Cosines between sentence vectors. The best chance match grows with the number of sentences.
+_CHANCE, _CHANCE_GROWTH = 0.24, 0.022
+_SHARE_OF_BEST = 0.35
+_FLOOR = 0.2
+_SAME_SUBJECT = 0.35
+_CONTINUES = 0.15
 
 
 def on_topic(cluster: Cluster, topic: Topic, rows: Integers, vectors: Floats, keywords: Floats) -> NDArray[np.bool_]:
-    if not topic or not all(map(subject_words, topic.keywords)):
+    """Sentences that are near a keyword, near such a sentence, or that carry on from one."""
+    if is_broad(topic):
         return np.ones(len(rows), bool)
-    return (topic_coverage(cluster, topic)[rows] > 0) | ((vectors @ keywords.T).max(1) > 0.3)
+    near = np.zeros(len(rows), bool)
+    for keyword, cosines in zip(topic.keywords, keywords @ vectors.T, strict=True):
+        coverage = topic_coverage(cluster, Topic((keyword,), (1.0,)))[rows]
+        if coverage.max() > 0.99 or cosines.max() >= _CHANCE + _CHANCE_GROWTH * np.log(len(rows)):
+            near |= (cosines >= max(_FLOOR, _SHARE_OF_BEST * cosines.max())) | (coverage > 0.6)
+    if not near.any():
+        return near
+    keep = near | ((vectors @ vectors[near].T).max(1) >= _SAME_SUBJECT)
+    for index in range(1, len(rows)):
+        if keep[index - 1] and _carries_on(cluster, rows[index - 1], rows[index]):
+            linked = (
+                leans_back(cluster.sentences[rows[index]].text) or vectors[index] @ vectors[index - 1] >= _CONTINUES
+            )
+            keep[index] |= near[index - 1] or linked
+    return keep
+
+
+def _carries_on(cluster: Cluster, earlier: int, row: int) -> bool:
+    """Whether the sentence soon follows the earlier one, in its paragraph or in the next turns of a transcript."""
+    paragraph = cluster.paragraph_of[row]
+    if cluster.paragraphs[paragraph].speaker:
+        return row - earlier <= 6 and cluster.document_of[row] == cluster.document_of[earlier]
+    return row - earlier == 1 and paragraph == cluster.paragraph_of[earlier]

@@ -12,6 +12,7 @@ _BOUNDARY = re.compile(rf"(?<![.!?…])[.!?…]++{_CLOSERS}|[。！？]++|\n")
 _FINISHED = re.compile(rf"[.!?…。！？]{_CLOSERS}\s*$")
 _LAST_WORD = re.compile(r"[\w.]*$")
 _NEXT_WORD = re.compile(r"""(\s*)["'“‘«(\[]*(\w*)(.?)""")
+_CLAUSE_OPENING = re.compile(r"[A-Z][a-z]{3,}(?:,| (?:is|are|was|were|can|may|has|have|who|with|of)) ")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]|[A-Z]")
 
 # A name always follows these.
@@ -62,6 +63,10 @@ def trimmed(text: str, start: int, end: int) -> Iterator[Span]:
         yield start, start + len(core)
 
 
+def _is_short_form(word: str) -> bool:
+    return word.lower() in _TITLES or word.lower() in _ABBREVIATIONS
+
+
 def _ends_sentence(text: str, start: int, mark: re.Match[str], caseless: bool) -> bool:
     if mark[0][0] in "\n。！？":
         return True
@@ -72,7 +77,10 @@ def _ends_sentence(text: str, start: int, mark: re.Match[str], caseless: bool) -
     word = preceding[0]
     opens_sentence = next_word.istitle() and next_word.lower() in STOP_WORDS and after != "."
     if not gap:  # scraped text often loses the space: "immune system.If you"
-        return opens_sentence and after == " " and len(word) != 1 and "." not in word
+        opens_sentence |= _CLAUSE_OPENING.match(text, mark.end()) is not None
+        return (
+            opens_sentence and after in (" ", ",") and len(word) != 1 and "." not in word and not _is_short_form(word)
+        )
     if (next_word[:1].islower() and next_word.islower() and not caseless) or (not next_word and after in set(",;.")):
         return False
     if not mark[0].startswith(".") or mark[0][-1] in "\"”’'":

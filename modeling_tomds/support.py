@@ -13,6 +13,7 @@ from .words import STOP_WORDS, content_words, stem, words
 
 CHECKS = ("wording", "facts", "off")
 MOST_SOURCES = 3
+EMPHASIS = frozenset(("also", "very", "really", "actually", "basically", "simply", "quite"))
 
 _REPORTING = frozenset(content_words("say said ask state note add mention"))
 _CLAUSE_BREAK = re.compile(r"[,;:](?= )|[()—]| [-–] | (?=but |although |while |whereas )")
@@ -178,4 +179,4 @@ def _clauses(cited: Sequence[Evidence]) -> Iterator[str]:
 
 
 def _weighty(text: str) -> list[str]:
-    return [stem(word) for word in words(text) if word not in STOP_WORDS or word in _DECISIVE]
+    return [stem(word) for word in words(text) if word in _DECISIVE or not (word in STOP_WORDS or word in EMPHASIS)]

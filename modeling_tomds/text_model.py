@@ -24,7 +24,8 @@ class TextModel(nn.Module):
     def __init__(self, encoder_config: dict[str, Any], vocabulary: str) -> None:
         super().__init__()
         self.description = {"kind": type(self).__name__, "config": json.dumps(encoder_config), "vocabulary": vocabulary}
-        self.encoder = BertModel(BertConfig(**encoder_config), add_pooling_layer=False)
+        sizes = {name: value for name, value in encoder_config.items() if name != "glosses"}
+        self.encoder = BertModel(BertConfig(**sizes), add_pooling_layer=False)
         self.width: int = self.encoder.config.hidden_size
         self.tokenizer = Tokenizer.from_str(vocabulary)
         self.tokenizer.no_padding()

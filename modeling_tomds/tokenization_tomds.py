@@ -84,7 +84,7 @@ class TomdsTokenizer(TokenizersBackend):
             if not isinstance(max_words, Integral) or max_words < 1:
                 raise TomdsError(f"max_words must be a whole number of 1 or more, not {max_words!r}")
             if self.read_ratio is not None:
-                budget = Budget(round(self.read_ratio * max_words) + _SPARE_WORDS, round(self.read_ratio * max_words))
+                budget = Budget(round(self.read_ratio * max_words) + _SPARE_WORDS, max_words)
         capacity = Capacity(
             self.model_max_length - 2, self.max_paragraphs, self.max_paragraph_tokens, self.count_tokens
         )

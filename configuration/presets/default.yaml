@@ -2,5 +2,5 @@
 model:
   support_check: wording
 tokenizer:
-  read_ratio: 1.25
+  read_ratio: 1.3
 generation: {}

@@ -4,28 +4,28 @@ model_name_or_path: facebook/bart-large-cnn
 preset: default
 
 train_file:  # FILE:N takes N of its examples
-  - wiki.train.jsonl.gz:600
-  - qmsum.train.jsonl.gz:400
-  - squality.train.jsonl.gz
-  - aclsum.train.jsonl.gz
-  - quotesum.train.jsonl.gz
+  - wiki.train.jsonl.gz:190
+  - qmsum.train.jsonl.gz:60
+  - squality.train.jsonl.gz:40
+  - aclsum.train.jsonl.gz:70
+  - quotesum.train.jsonl.gz:40
 targets: supported
-max_words: [30, 60, 90, 120, 150]
+max_words: [15, 25, 25, 40, 40, 40, 60, 60, 90, 120, 240]
 
 use_peft: true
-lora_r: 16
-lora_alpha: 32
+lora_r: 8
+lora_alpha: 16
 lora_target_modules: [q_proj, k_proj, v_proj, out_proj, fc1, fc2]
 
 num_train_epochs: 1
 per_device_train_batch_size: 1
 per_device_eval_batch_size: 1
-gradient_accumulation_steps: 4
-learning_rate: 3.0e-4
+gradient_accumulation_steps: 2
+learning_rate: 4.0e-4
 warmup_steps: 0.05
 seed: 0
 
 logging_steps: 10
-save_steps: 50
+save_steps: 40
 save_total_limit: 3
 predict_with_generate: true

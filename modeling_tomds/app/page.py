@@ -64,7 +64,7 @@ def render_page(result: Result, analysis: Result | None, reading: Reading, topic
         topic=topic,
         sentences=sentences,
         places=places,
-        explanation=EXPLANATIONS[result["status"]],
+        explanation=EXPLANATIONS.get(result["status"]),
         document_count=len(documents),
         skipped=reading.skipped,
         whole=whole,

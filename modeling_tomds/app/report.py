@@ -8,7 +8,7 @@ from .files import Document, Reading
 from .summarizer import Result
 
 EXPLANATIONS = {
-    "ok": "No sentence fits in so few words; raise --max-words.",
+    "limit_too_small": "No sentence fits in so few words; raise --max-words.",
     "nothing_relevant": "The documents say nothing about this topic.",
     "no_text": "The documents hold no text to summarize.",
     "unsupported_language": "The documents are not in English, the only language that is supported.",

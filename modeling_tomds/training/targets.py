@@ -16,7 +16,7 @@ from tomds.words import count_words
 from .reader.labels import References
 
 _SHORTEST = 6  # words
-_WORTH_KEEPING = 1.5  # times as dense in reference words as the rest of its sentence
+_WORTH_KEEPING = 3.0  # times as dense in reference words as the rest of its sentence
 
 
 def supported_target(reading: Reading, summaries: Sequence[str]) -> str:
@@ -35,7 +35,9 @@ def _compressed(item: Evidence, references: References) -> str:
     dropped: list[tuple[int, int]] = []
     for span in optional_spans(item.passage, item.position):
         rest = without(text, [*dropped, span])
-        if count_words(rest) >= _SHORTEST and references.density(text[slice(*span)]) <= _WORTH_KEEPING * references.density(rest):
+        if count_words(rest) >= _SHORTEST and references.density(
+            text[slice(*span)]
+        ) <= _WORTH_KEEPING * references.density(rest):
             dropped.append(span)
     text = without(text, dropped)
     # In quotation marks, "I" and "we" stay the speaker's.

@@ -19,7 +19,15 @@ DOCUMENTS = [
 def reading_of(paragraphs):
     ranks = iter(range(100))
     passages = [
-        Passage(paragraph, index, 0.0, [next(ranks) for _ in paragraph.sentences], [(0, len(paragraph.text))], [-1], ["root"])
+        Passage(
+            paragraph,
+            index,
+            0.0,
+            [next(ranks) for _ in paragraph.sentences],
+            [(0, len(paragraph.text))],
+            [-1],
+            ["root"],
+        )
         for index, paragraph in enumerate(paragraphs)
     ]
     return Reading("ok", Topic(), [1] * len(paragraphs), passages)
@@ -88,12 +96,16 @@ def test_padding_and_repeats_go_but_dissent_stays():
 
 
 def test_a_sentence_that_was_cut_off_is_completed():
-    assert summary("Repairs took 14 months and")["summary_text"] == "Repairs took 14 months and cost 3.5 million crowns."
+    assert (
+        summary("Repairs took 14 months and")["summary_text"] == "Repairs took 14 months and cost 3.5 million crowns."
+    )
 
 
-def test_a_pronoun_follows_its_antecedent():
+def test_a_pronoun_follows_its_antecedent_or_goes():
     first, second = (sentence.text for sentence in read_paragraphs(DOCUMENTS)[0].sentences)
-    assert summary(f"{first} The council raised it. {second}")["summary_text"] == f"{first} {second} The council raised it."
+    other = "The council raised it."
+    assert summary(f"{first} {other} {second}")["summary_text"] == f"{first} {second} {other}"
+    assert summary(f"{other} {second}")["summary_text"] == other
 
 
 def test_a_limit_that_no_sentence_meets_has_its_own_status():
@@ -110,4 +122,7 @@ def test_a_speaker_is_cited_and_cannot_be_swapped():
     (true,) = compose(reading_of(turns), 'Chair said, "We need a wall."', "wording", bool)["sentences"]
     assert true["origin"] == "written"
     assert [(span["start"], span["end"]) for span in true["sources"]] == [(0, 6), (20, 35)]
-    assert compose(reading_of(turns), 'Clerk said, "We need a wall."', "wording", bool)["summary_text"] == "Chair: We need a wall."
+    assert (
+        compose(reading_of(turns), 'Clerk said, "We need a wall."', "wording", bool)["summary_text"]
+        == "Chair: We need a wall."
+    )

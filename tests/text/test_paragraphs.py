@@ -66,7 +66,12 @@ def test_menus_notices_and_error_pages_are_dropped(cases):
 
 @pytest.mark.parametrize(
     "document",
-    ["Cookies are small files that sites store.", "Forbidden fruit was sold.", "Span | 412 | 1931", "403 trams ran in May."],
+    [
+        "Cookies are small files that sites store.",
+        "Forbidden fruit was sold.",
+        "Span | 412 | 1931",
+        "403 trams ran in May.",
+    ],
 )
 def test_text_that_resembles_furniture_stays(document):
     assert texts(document) == [document]
@@ -78,11 +83,18 @@ def test_a_sentence_runs_on_across_page_furniture():
 
 
 def test_headings_and_list_items_stay_apart():
-    assert texts("Repairs\n- New deck\n- New cables\nWork ended.") == ["Repairs", "New deck", "New cables", "Work ended."]
+    assert texts("Repairs\n- New deck\n- New cables\nWork ended.") == [
+        "Repairs",
+        "New deck",
+        "New cables",
+        "Work ended.",
+    ]
 
 
 def test_a_transcript_keeps_its_speakers_and_loses_its_hesitations():
-    document = "Chair: Um, so the the quay floods.\nClerk: It does,\n" * 2 + "Chair: We need a wall.\nClerk: Uh, agreed."
+    document = (
+        "Chair: Um, so the the quay floods.\nClerk: It does,\n" * 2 + "Chair: We need a wall.\nClerk: Uh, agreed."
+    )
     first = Cluster([document]).paragraphs[0]
     assert (first.speaker.text, first.text) == ("Chair", "The quay floods.")
     assert document[first.speaker.start : first.end] == "Chair: Um, so the the quay floods."
@@ -108,7 +120,9 @@ def test_a_bad_document_is_named():
         read_paragraphs(["Fine.", None])
 
 
-FRAGMENTS = st.sampled_from(["\n", "\r\n", "\f", ". ", "-\n", " ", "\xad", "\ufb02", "- ", "A: ", "The bridge", "of it"])
+FRAGMENTS = st.sampled_from(
+    ["\n", "\r\n", "\f", ". ", "-\n", " ", "\xad", "\ufb02", "- ", "A: ", "The bridge", "of it"]
+)
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)

@@ -30,7 +30,7 @@ class Bart(Baseline):
     def predict(self, examples: Sequence[Example], max_words: int) -> list[list[Result]]:
         clusters = [self.split(example.documents) for example in examples]
         readings = [
-            self._read(self.order(paragraphs, Topic.parse(example.topic).text))
+            self.read(self.order(paragraphs, Topic.parse(example.topic).text))
             for example, paragraphs in zip(examples, clusters, strict=True)
         ]
         texts = iter(self._write([reading for reading in readings if reading], max_words))
@@ -40,7 +40,7 @@ class Bart(Baseline):
             results.append([build_result(example, paragraphs, reading, sentences)])
         return results
 
-    def _read(self, paragraphs: list[Paragraph]) -> list[Paragraph]:
+    def read(self, paragraphs: list[Paragraph]) -> list[Paragraph]:
         """The paragraphs that the input reaches."""
         room = self.input_tokens
         for count, paragraph in enumerate(paragraphs, 1):

@@ -43,7 +43,9 @@ def train(ranker: LstmRanker, rows: Sequence[Row], epochs: int) -> None:
         }
 
     # Labels are near zero; starting there spares the first steps from learning it.
-    torch.nn.init.constant_(ranker.score[1].bias, torch.tensor([row["label"] for row in rows]).mean().logit(1e-4).item())
+    torch.nn.init.constant_(
+        ranker.score[1].bias, torch.tensor([row["label"] for row in rows]).mean().logit(1e-4).item()
+    )
     with tempfile.TemporaryDirectory() as scratch:
         settings = TrainingArguments(
             scratch,

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 import torch
 
 from tomds.parser import DiscourseParser, Tokens
-from tomds.rst import Split, Tree, induce, to_arcs
+from tomds.rst import ROOT, Split, Tree, induce, to_arcs
 from tomds.sentences import split_sentences
 
 from .gum import GumDocument, GumParagraph
 
 Scores = dict[str, float]
+Arc = tuple[int, str]
 
 
 def gold_bounds(paragraph: GumParagraph, tokens: Tokens) -> list[int]:
@@ -80,16 +81,23 @@ def parseval(predicted: Sequence[Tree], gold: Sequence[Tree]) -> Scores:
     return {name: 100 * right[name] / sum(map(len, gold)) for name in ("span", "nuclearity", "relation")}
 
 
-def conversion_differences(documents: Sequence[GumDocument]) -> list[tuple[str, int, tuple[int, str], tuple[int, str]]]:
-    """Each EDU whose arc from the gold tree is not the corpus's own: (document, EDU, ours, published)."""
+def conversion_differences(documents: Sequence[GumDocument]) -> list[tuple[GumDocument, int, Arc]]:
+    """Each EDU whose arc from the gold tree is not the corpus's own, with our arc."""
     return [
-        (document.name, edu, (head, relation), published)
+        (document, edu, arc)
         for document in documents
-        for edu, (head, relation, published) in enumerate(
-            zip(*to_arcs(document.tree, len(document.published_arcs)), document.published_arcs, strict=True)
-        )
-        if (head, relation) != published
+        for edu, arc in enumerate(zip(*to_arcs(document.tree, len(document.published_arcs)), strict=True))
+        if arc != document.published_arcs[edu]
     ]
+
+
+def is_nested_list(document: GumDocument, edu: int, arc: Arc) -> bool:
+    """Whether the corpus reaches our head through a list within a list, which a binary tree cannot tell from one."""
+    while edu != ROOT and document.published_arcs[edu][1] == arc[1]:
+        edu = document.published_arcs[edu][0]
+        if edu == arc[0]:
+            return True
+    return False
 
 
 def _position(text: str, offset: int) -> int:
