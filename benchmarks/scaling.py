@@ -43,14 +43,14 @@ def run_program(arguments: list[str]) -> None:
     print(f"{median(seconds(run) for _ in range(3)):.2f} s, peak {max(peak):.2f} GB resident", flush=True)
 
 
-def cluster_of(examples: list[Example], size: int) -> tuple[list[str], object]:
+def cluster_of(examples: list[Example], size: int) -> tuple[list[str], str]:
     """The first example's topic, over as many documents as make `size` words."""
     documents: list[str] = []
     for document in dict.fromkeys(document for example in examples for document in example.documents):
         documents.append(document if count_words(document) < size else " ".join(document.split(" ")[:size]))
         if (size := size - count_words(documents[-1])) <= 0:
             break
-    return documents, examples[0].topic
+    return documents, str(examples[0].topic)
 
 
 def main() -> None:

@@ -106,5 +106,5 @@ def _generation_config(config: TomdsConfig, settings: Settings) -> GenerationCon
 
 def _tokenizer(backend: Tokenizer, ranker: type[TextModel], options: Settings) -> TomdsTokenizer:
     files = {"ranker_file": ranker, "parser_file": DiscourseParser}
-    shipped = {name: str(model_file(kind)) for name, kind in files.items() if name not in options}
+    shipped: Settings = {name: str(model_file(kind)) for name, kind in files.items() if name not in options}
     return TomdsTokenizer(tokenizer_object=backend, **shipped, **options)

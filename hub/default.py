@@ -15,6 +15,8 @@ from .building import BASE_MODEL, warm_start
 from .cache import cached_folder, digest
 from .deltas import WEIGHTS, apply_delta
 
+_SHIPPED = ("summarizer.safetensors", "ranker.safetensors", "parser.safetensors", "glosses.json")
+
 
 def default_model() -> str:
     """A self-contained model folder, built on first use and then cached."""
@@ -26,7 +28,7 @@ def default_model() -> str:
 def default_name() -> str:
     """Changes whenever the weights or their settings do."""
     presets = [FOLDER / "presets" / f"{name}.yaml" for name in ("warm-start", "default")]
-    return f"default-{digest(*presets, *sorted(WEIGHTS.iterdir()))}"
+    return f"default-{digest(*presets, *map(WEIGHTS.joinpath, _SHIPPED))}"
 
 
 def code_files() -> list[Path]:
@@ -38,8 +40,7 @@ def _build(folder: Path) -> None:
     print(f"Building the default model from {BASE_MODEL}; this downloads 1.8 GB once.", file=sys.stderr)
     settings = preset("default")
     model, tokenizer = warm_start(BASE_MODEL, settings["tokenizer"], **settings["model"])
-    if (WEIGHTS / "summarizer.safetensors").exists():  # TEMPORARY
-        apply_delta(model, WEIGHTS / "summarizer.safetensors")
+    apply_delta(model, WEIGHTS / "summarizer.safetensors")
     model.generation_config.update(**settings["generation"])
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)

@@ -1,6 +1,7 @@
 """Loading and exporting a model that the user names."""
 
 import hashlib
+import shutil
 from os import PathLike
 from pathlib import Path
 
@@ -40,6 +41,8 @@ def export(folder: str | PathLike[str], model: Name = None) -> None:
     with staged(target) as staging:
         for part in load_model(model):
             part.save_pretrained(staging)
+        if model is None:
+            shutil.copyfile(Path(__file__).with_name("MODEL_CARD.md"), staging / "README.md")
 
 
 def model_identity(model: Name = None) -> str:

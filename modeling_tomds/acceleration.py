@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 from torch import nn
+from transformers import PreTrainedModel
 
 from .errors import TomdsError
 from .quantization import int8_is_fast, quantize
@@ -16,13 +17,13 @@ PRECISIONS = ("auto", "float32")
 class Accelerated:
     """A stand-in for inference, made of the model's own modules, and made again if the model changes."""
 
-    def __init__(self, precision: str) -> None:
+    def __init__(self, precision: str, keep_dtype: bool = False) -> None:
         if precision not in PRECISIONS:
             raise TomdsError(f"precision must be one of {', '.join(PRECISIONS)}, not {precision!r}")
-        self.precision = precision
-        self._made: tuple[object, nn.Module] | None = None
+        self.precision, self.keep_dtype = precision, keep_dtype
+        self._made: tuple[object, PreTrainedModel] | None = None
 
-    def __call__(self, model: nn.Module) -> nn.Module:
+    def __call__(self, model: PreTrainedModel) -> PreTrainedModel:
         state = _state(model)
         if self._made is None or self._made[0] != state:
             self._made = None  # frees the old one first
@@ -30,13 +31,15 @@ class Accelerated:
         return self._made[1]
 
     @torch.no_grad()
-    def _make(self, model: nn.Module) -> nn.Module:
+    def _make(self, model: PreTrainedModel) -> PreTrainedModel:
         # The copy has modules of its own but shares the weights, until it replaces them.
         shared = {id(weight): nn.Parameter(weight.detach(), requires_grad=False) for weight in model.parameters()}
         fast = copy.deepcopy(model, {**shared, id(model.config): model.config}).eval()
         weight = next(fast.parameters())
         if self.precision == "float32":
             return fast.float()
+        if self.keep_dtype:
+            return fast
         if weight.device.type == "cpu" and int8_is_fast():
             _merge_adapters(fast.float())
             quantize(fast)

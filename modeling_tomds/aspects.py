@@ -1,5 +1,7 @@
 """Topics that ask for a kind of content ("the main results") as against a subject ("flood damage")."""
 
+import re
+
 from .topic import Topic
 from .words import content_words
 
@@ -21,6 +23,12 @@ _ASPECT_WORDS = frozenset(
         """
     )
 )
+_THE_SOURCES = re.compile(r"\b(?:the|this) (?:story|book|passage|text|article|paper|meeting|discussion)\b", re.I)
+
+
+def refers_to_sources(keyword: str) -> bool:
+    """A question about "the story" was written with the sources in mind, though perhaps in words of its own."""
+    return _THE_SOURCES.search(keyword) is not None
 
 
 def subject_words(keyword: str) -> list[str]:
@@ -30,4 +38,4 @@ def subject_words(keyword: str) -> list[str]:
 
 def is_broad(topic: Topic) -> bool:
     """Whether any text could speak to the topic."""
-    return not (topic and all(map(subject_words, topic.keywords)))
+    return not any(map(subject_words, topic.keywords))

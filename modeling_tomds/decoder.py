@@ -1,6 +1,6 @@
 """The decoder, which attends to the topic, the paragraphs and the tokens (section 3.3.5)."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -56,7 +56,7 @@ class DecoderLayer(PostNormLayer):
     ) -> tuple[Tensor, ...]:
         written = self.self_attn.memory(hidden_states, bias)
         if cache is not None:
-            written = Memory(*cache.update(written.keys, written.values, self.index), bias)  # type: ignore[call-arg]
+            written = Memory._make([*cache.update(written.keys, written.values, self.index), bias])
         queries = self.add_context(hidden_states, self.self_attn(hidden_states, written))
         output = self.feed_forward(self.encoder_attn_layer_norm(queries + self.dropout(self.fuse(queries, memories))))
         if not inspect:
@@ -97,7 +97,7 @@ class TomdsDecoder(nn.Module):
         if self.config.use_topic_attention and topic_ids is not None:
             weights = topic_ids != self.config.pad_token_id if topic_weights is None else topic_weights
             topic = TopicMemory.of(self.embeddings.tokens(topic_ids), weights.float())
-        return [layer.memories(encoded, bias, topic) for layer in self.layers]
+        return [cast(DecoderLayer, layer).memories(encoded, bias, topic) for layer in self.layers]
 
     def forward(
         self, input_ids: Tensor, mask: Tensor | None, memories: list[Memories], cache: Cache | None, inspect: bool

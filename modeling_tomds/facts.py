@@ -13,6 +13,7 @@ _NUMBER = re.compile(
 NEGATION = re.compile(
     r"\b(?:not?|never|neither|nor|none|nobody|nothing|without|cannot)\b(?!\. ?\d| only)|n['’]t\b", re.I
 )
+_LETTERED_NAME = re.compile(r"\b\w{3,} [A-HJ-Z]\b")  # "vitamin D", "Speaker A"
 _REPEATED_SHARE = 0.85
 
 
@@ -26,7 +27,8 @@ class Facts(NamedTuple):
     def of(cls, text: str) -> "Facts":
         # "May" is a month and "US" a country, though both are stop words in lower case.
         capitalised = [word for word in WORD.findall(text)[1:] if word[0].isupper()]
-        names = (word.lower() for word in capitalised if word.lower() not in STOP_WORDS or word in ("May", "US"))
+        names = [word.lower() for word in capitalised if word.lower() not in STOP_WORDS or word in ("May", "US")]
+        names += [name.lower() for name in _LETTERED_NAME.findall(text)]
         numbers = (number.lower().replace(",", "") for number in _NUMBER.findall(text))
         return cls(
             frozenset(content_words(text)), frozenset(map(stem, names)), frozenset(numbers), bool(NEGATION.search(text))

@@ -8,6 +8,7 @@ from .sentences import is_finished
 from .words import count_words
 
 _PAGE_NUMBER = re.compile(r"[-–—\[( ]*(?:page |p\. ?)?\d{1,4}(?: ?(?:of|/) ?\d{1,4})?[-–—\]) ]*", re.I)
+_QUOTE_MARKS = re.compile(r">[> ]*(?= |$)")
 _MENU_SEPARATOR = re.compile(r"\||\s[»›>·•/]\s")
 _SITE_LINK = (
     r"home(?: ?page)?|menu|search|log ?(?:in|out)|sign[ -](?:in|up|out)|register|subscribe|about(?: us)?"
@@ -17,6 +18,10 @@ _SITE_LINK = (
 )
 _ONE_LINK = re.compile(rf"\W*(?:{_SITE_LINK})[^\w.]*", re.I)
 _RUN_OF_LINKS = re.compile(rf"(?:\b(?:{_SITE_LINK})\b[^\w.,]*){{3}}", re.I)
+# Scrapers that flatten a page leave its menu at the head of the first sentence.
+_LEADING_MENU = re.compile(
+    rf"(?:(?:[^|.]{{1,40}}\| ){{1,12}}|(?:(?:{_SITE_LINK}) ){{2}})(?:(?:{_SITE_LINK})(?: \|)? )+(?-i:(?=[A-Z]))", re.I
+)
 # Only what a site says in its own voice: a document about cookies or copyright keeps its sentences.
 _NOTICE = re.compile(
     r"\W*(?:(?:we|(?:this|our) (?:web ?)?site)(?: and our partners)? uses? (?:\w+ )?cookies"
@@ -51,6 +56,12 @@ def is_error_page(document: str) -> bool:
 
 def is_notice(sentence: str) -> bool:
     return _NOTICE.match(sentence) is not None
+
+
+def leading_furniture(line: str) -> int:
+    """How many characters a flattened menu, or an e-mail's quote marks, take at the start of the line."""
+    match = _QUOTE_MARKS.match(line) or (None if is_navigation(line) else _LEADING_MENU.match(line))
+    return match.end() if match else 0
 
 
 def is_navigation(line: str) -> bool:

@@ -8,8 +8,6 @@ from transformers import DynamicCache, EncoderDecoderCache, GenerationConfig, Ge
 from .drafts import CopyDrafter, drafted_greedy
 from .errors import TomdsError
 
-_PER_ROW_INPUTS = ("decoder_attention_mask",)
-
 
 class PaperLengthPenalty(float):
     """Beam search divides scores by `length ** penalty`; this makes that `((5 + length) / 6) ** penalty`."""
@@ -40,7 +38,7 @@ class TomdsGenerationMixin(GenerationMixin):
             inputs.get("topic_ids"),
             inputs.get("topic_weights"),
         )
-        for name in _PER_ROW_INPUTS:
+        for name in ("decoder_attention_mask", "output_vocabulary"):
             if inputs.get(name) is not None:
                 inputs[name] = inputs[name].repeat_interleave(expand_size, 0)
         return input_ids.repeat_interleave(expand_size, 0), inputs
@@ -67,7 +65,7 @@ class TomdsGenerationMixin(GenerationMixin):
 
         def step(tokens: Tensor, kept: int) -> Tensor:
             cache.crop(kept - cache.get_seq_length())
-            shared = {name: kwargs[name] for name in ("encoder_outputs", "memories")}
+            shared = {name: kwargs.get(name) for name in ("encoder_outputs", "memories", "output_vocabulary")}
             return self(decoder_input_ids=tokens, cache=cache, **shared).logits
 
         drafter = CopyDrafter(inputs_tensor[0].tolist())

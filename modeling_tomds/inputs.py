@@ -18,7 +18,7 @@ IGNORED_LABEL = -100
 Features = dict[str, list[Any]]
 
 
-def text_tokens(tokenizer: PreTrainedTokenizerBase, text: str, **options: Any) -> Any:
+def text_tokens(tokenizer: PreTrainedTokenizerBase, text: str | list[str], **options: Any) -> Any:
     """Tokens of a user's text, in which "<s>" or "<pad>" is only text."""
     return tokenizer(text, add_special_tokens=False, split_special_tokens=True, verbose=False, **options)
 
@@ -78,6 +78,7 @@ class TomdsCollator:
             "paragraph_graph": 0,
             "topic_ids": pad,
             "topic_weights": 0.0,
+            "output_vocabulary": self.tokenizer.eos_token_id,
             "labels": IGNORED_LABEL,
         }
         return {

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from .furniture import is_navigation, running_heads
+from .furniture import is_navigation, leading_furniture, running_heads
 from .sentences import is_finished, trimmed
 from .words import STOP_WORDS
 
@@ -49,7 +49,8 @@ def _content_lines(document: str) -> list[Line]:
         [
             Line(start, document[start:end])
             for match in _LINE.finditer(document, *page.span())
-            for start, end in trimmed(document, *match.span())
+            for first, last in trimmed(document, *match.span())
+            for start, end in trimmed(document, first + leading_furniture(document[first:last]), last)
         ]
         for page in _PAGE.finditer(document)
     ]

@@ -68,6 +68,7 @@ class TomdsForConditionalGeneration(AdapterLoadingMixin, PreTrainedModel, TomdsG
         paragraph_graph: Tensor | None = None,
         topic_ids: Tensor | None = None,
         topic_weights: Tensor | None = None,
+        output_vocabulary: Tensor | None = None,
         decoder_input_ids: Tensor | None = None,
         decoder_attention_mask: Tensor | None = None,
         labels: Tensor | None = None,
@@ -87,6 +88,7 @@ class TomdsForConditionalGeneration(AdapterLoadingMixin, PreTrainedModel, TomdsG
         edu_heads: [batch, EDUs], the EDU that each depends on, or -1.
         paragraph_graph: [batch, paragraphs, paragraphs], the matrix M.
         topic_ids, topic_weights: [batch, keyword tokens]; a weight of zero marks padding.
+        output_vocabulary: [batch, choices], the only tokens that may be written.
         memories: the encoder's output as each decoder layer reads it. `generate` works it out once.
         """
         if kwargs.get("inputs_embeds") is not None or kwargs.get("decoder_inputs_embeds") is not None:
@@ -97,8 +99,10 @@ class TomdsForConditionalGeneration(AdapterLoadingMixin, PreTrainedModel, TomdsG
             )
         if memories is None:
             memories = self.decoder.memories(encoder_outputs, attention_mask, topic_ids, topic_weights)
-        if decoder_input_ids is None:  # as in BART, the input stands in where there are no labels
-            decoder_input_ids = self.prepare_decoder_input_ids_from_labels(input_ids if labels is None else labels)
+        if decoder_input_ids is None:
+            if (targets := input_ids if labels is None else labels) is None:  # as in BART, the input can stand in
+                raise ValueError("give decoder_input_ids, labels or input_ids")
+            decoder_input_ids = self.prepare_decoder_input_ids_from_labels(targets)
         if labels is not None or self.training:
             cache = None
         elif cache is None and (self.config.use_cache if use_cache is None else use_cache):
@@ -106,7 +110,7 @@ class TomdsForConditionalGeneration(AdapterLoadingMixin, PreTrainedModel, TomdsG
 
         written = None if cache is None else cache.self_attention_cache
         decoded = self.decoder(decoder_input_ids, decoder_attention_mask, memories, written, bool(output_attentions))
-        logits = self.lm_head(decoded.hidden_states[-1])
+        logits = self._logits(decoded.hidden_states[-1], output_vocabulary)
         output = Seq2SeqLMOutput(
             loss=None if labels is None else self._loss(logits, labels, num_items_in_batch),
             logits=logits,
@@ -118,6 +122,16 @@ class TomdsForConditionalGeneration(AdapterLoadingMixin, PreTrainedModel, TomdsG
             encoder_hidden_states=encoder_outputs.hidden_states,
         )
         return output.to_tuple() if kwargs.get("return_dict") is False else output
+
+    def _logits(self, hidden_states: Tensor, vocabulary: Tensor | None) -> Tensor:
+        if vocabulary is None:
+            return self.lm_head(hidden_states)
+        if self.config.tie_word_embeddings:
+            scores = hidden_states @ self.get_input_embeddings()(vocabulary).mT + self.lm_head.bias[vocabulary][:, None]
+        else:
+            scores = self.lm_head(hidden_states).take_along_dim(vocabulary[:, None], -1)
+        logits = scores.new_full((*scores.shape[:2], self.config.vocab_size), -torch.inf)
+        return logits.scatter_(-1, vocabulary[:, None].expand_as(scores), scores)
 
     def _loss(self, logits: Tensor, labels: Tensor, count: Tensor | int | None) -> Tensor:
         """Dividing by Trainer's `count` makes accumulated and distributed batches equal one large batch."""

@@ -1,5 +1,6 @@
 """Raw documents to clean paragraphs and sentences that keep their offsets."""
 
+import html
 import re
 import unicodedata
 from bisect import bisect_right
@@ -19,6 +20,7 @@ _TOKEN = re.compile(r"\S{1,200}")
 _INVISIBLE = re.compile(
     r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]"
 )
+_ENTITY = re.compile(r"&#?\w{2,8};")
 _LIGATURE = re.compile(r"[\ufb00-\ufb06]")
 _FOOTNOTE_MARK = re.compile(r"(?<=[.,;!?\"”])(?:\[(?:\d{1,3}|citation needed)\])+")
 
@@ -96,6 +98,7 @@ def split_paragraphs(document: str, index: int = 0, lexicon: Container[str] = ()
 
 
 def clean(text: str) -> str:
+    text = _ENTITY.sub(lambda match: html.unescape(match[0]), text)
     text = _FOOTNOTE_MARK.sub("", _INVISIBLE.sub("", text))
     if not text.isascii():
         text = unicodedata.normalize("NFC", _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text))

@@ -77,7 +77,7 @@ class DiscourseParser(TextModel):
             encoding = self.tokenizer.encode(sentence, add_special_tokens=False)
             offsets = encoding.offsets or [(0, len(sentence))]  # the vocabulary may drop every character
             word_ids = encoding.word_ids or [0]
-            tokens.ids.extend(encoding.ids or [self.tokenizer.token_to_id("[UNK]")])
+            tokens.ids.extend(encoding.ids or [self.tokenizer.token_to_id("[UNK]") or 0])
             tokens.offsets.extend((start + shift, end + shift) for start, end in offsets)
             tokens.shapes.extend(_shape(sentence, start, end) for start, end in offsets)
             tokens.starts_word.extend(word != previous for previous, word in pairwise([None, *word_ids]))

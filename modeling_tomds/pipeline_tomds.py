@@ -16,6 +16,7 @@ from .composition import compose
 from .errors import TomdsError
 from .generation import check_lengths
 from .inputs import TomdsCollator, encode_reading, text_tokens
+from .output_vocabulary import wording_vocabulary
 from .paragraphs import check_documents
 from .reader import Reading
 from .support import CHECKS
@@ -48,7 +49,7 @@ class TomdsPipeline(Pipeline):
             if not model.name_or_path:
                 raise TomdsError("this model was not loaded from a folder, so the pipeline needs tokenizer= too")
             tokenizer = TomdsTokenizer.from_pretrained(model.name_or_path)
-        self._accelerated = Accelerated(precision)
+        self._accelerated = Accelerated(precision, keep_dtype=isinstance(kwargs.get("dtype"), torch.dtype))
         super().__init__(model, tokenizer, **kwargs)
 
     def __call__(self, inputs: object, **kwargs: Any) -> list[Result] | Iterator[Result]:
@@ -90,7 +91,7 @@ class TomdsPipeline(Pipeline):
             raise TomdsError("the pipeline gives one summary a cluster; call model.generate() for more")
         while jobs := [self.preprocess(request, lengths) for request in islice(requests, batch_size)]:
             readable = [job for job in jobs if job.reading.status == "ok"]
-            texts = iter(self._forward(readable, options, lengths) if readable else ())
+            texts = iter(self._forward(readable, check, options, lengths) if readable else ())
             for job in jobs:
                 yield self.postprocess(job, next(texts) if job.reading.status == "ok" else "", check, lengths)
 
@@ -99,8 +100,12 @@ class TomdsPipeline(Pipeline):
         reading = self.tokenizer.read(request.documents, request.topic, target)
         return Job(reading, request.max_words if token_limit(lengths) else target, target)
 
-    def _forward(self, jobs: list[Job], options: Result, lengths: Result) -> list[str]:
-        batch = TomdsCollator(self.tokenizer)([encode_reading(self.tokenizer, job.reading) for job in jobs])
+    def _forward(self, jobs: list[Job], check: str, options: Result, lengths: Result) -> list[str]:
+        examples = [encode_reading(self.tokenizer, job.reading) for job in jobs]
+        if check == "wording":
+            for example in examples:
+                example["output_vocabulary"] = wording_vocabulary(self.tokenizer, example["input_ids"])
+        batch = TomdsCollator(self.tokenizer)(examples)
         room = self.model.config.max_position_embeddings - 1
         limits = [min(token_limit(lengths) or round(_TOKENS_PER_WORD * job.target) + 64, room) for job in jobs]
         options = {**options, "max_length": None, "max_new_tokens": max(limits)}

@@ -38,7 +38,7 @@ class Int8Linear(nn.Module):
             levels[rows] = rounded = (weight[rows] / self.scales[rows, None]).round_()
             self.row_sums[rows] = rounded.sum(1) * self.scales[rows]
         self.zero_points = torch.zeros(self.out_features, dtype=torch.long)
-        self.offsets = torch.zeros(self.out_features) if bias is None else bias.detach().float().clone()
+        self.bias = torch.zeros(self.out_features) if bias is None else bias.detach().float().clone()
         shape = [1, self.in_features, 1, 16]
         self.packed = torch.ops.onednn.qconv_prepack(levels[:, :, None, None], self.scales, 1.0, 0, *_GEOMETRY, shape)
 
@@ -52,7 +52,7 @@ class Int8Linear(nn.Module):
             1.0, 0, torch.float32, "none", [], "",
         )  # fmt: skip
         output = product.permute(0, 2, 3, 1).reshape(-1, self.out_features)
-        output.mul_(step).addcmul_(low, self.row_sums).add_(self.offsets)
+        output.mul_(step).addcmul_(low, self.row_sums).add_(self.bias)
         return output.view(*hidden_states.shape[:-1], self.out_features)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .aspects import is_broad
+from .aspects import is_broad, refers_to_sources
 from .cluster import Cluster, Floats, Integers
 from .features import topic_coverage
 from .selection import leans_back
@@ -11,6 +11,7 @@ from .topic import Topic
 
 # Cosines between sentence vectors. The best chance match grows with the number of sentences.
 _CHANCE, _CHANCE_GROWTH = 0.24, 0.022
+_BENEFIT_OF_DOUBT = 0.08
 _SHARE_OF_BEST = 0.35
 _FLOOR = 0.2
 _SAME_SUBJECT = 0.35
@@ -24,7 +25,8 @@ def on_topic(cluster: Cluster, topic: Topic, rows: Integers, vectors: Floats, ke
     near = np.zeros(len(rows), bool)
     for keyword, cosines in zip(topic.keywords, keywords @ vectors.T, strict=True):
         coverage = topic_coverage(cluster, Topic((keyword,), (1.0,)))[rows]
-        if coverage.max() > 0.99 or cosines.max() >= _CHANCE + _CHANCE_GROWTH * np.log(len(rows)):
+        chance = _CHANCE + _CHANCE_GROWTH * np.log(len(rows)) - _BENEFIT_OF_DOUBT * refers_to_sources(keyword)
+        if coverage.max() > 0.99 or cosines.max() >= chance:
             near |= (cosines >= max(_FLOOR, _SHARE_OF_BEST * cosines.max())) | (coverage > 0.6)
     if not near.any():
         return near

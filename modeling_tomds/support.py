@@ -121,7 +121,7 @@ def _facts_agree(claim: str, cited: Sequence[Evidence]) -> bool:
         numbers_in.setdefault(item.sentence.document, set()).update(facts.numbers)
     return (
         len(own_words & known_words) >= _FEWEST_SHARED * len(own_words)
-        and stated.names <= known_words
+        and stated.names <= known_words.union(*(facts.names for facts in known))
         and any(stated.numbers <= numbers for numbers in numbers_in.values())
         and _negated(claim, known_words) <= {word for item in cited for word in _negated(item.sentence.text, own_words)}
         and not _loses_negation(claim, cited)
@@ -152,6 +152,8 @@ def _loses_negation(claim: str, cited: Sequence[Evidence]) -> bool:
 def _wording_agrees(claim: str, cited: Sequence[Evidence]) -> bool:
     """The claim is one paragraph's words in their order, with only whole clauses and their tails left out."""
     if len({item.passage.source_paragraph for item in cited}) > 1:
+        return False
+    if cited[0].speaker and not re.match(rf"{re.escape(cited[0].speaker.text)}\b", claim):
         return False
     spoken = [word for item in cited for word in words(item.attributed())]
     wanted = [word for word in _weighty(claim) if word not in _REPORTING]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from statistics import fmean
 from typing import Any
 
+from tomds.facts import Facts
 from tomds.sentences import split_sentences
 from tomds.words import content_words, count_words, words
 
@@ -20,6 +21,8 @@ def diagnose(result: Result, source: SourceIndex) -> Scores:
     distances = [source.edit_distance(tokens) for tokens in sentences]
     return {
         "novel": percent(word not in source.vocabulary for word in content_words(text)),
+        "novel_numbers": percent(number not in source.numbers for number in Facts.of(text).numbers),
+        "replaced": percent(each["origin"] == "replaced" for each in summary_sentences(result) if "origin" in each),
         "copied": percent(distance == 0 for distance in distances),
         "ed": mean(distances),
         "ed_per_word": mean(distance / len(tokens) for distance, tokens in zip(distances, sentences, strict=True)),

@@ -24,7 +24,7 @@ from .systems import check_among, named_system
 # Cached scores are dropped when any of these files changes, so that all systems are always measured alike.
 _MEASURING_CODE = [
     *(f"evaluation/{name}.py" for name in ("scoring", "rouge", "diagnostics", "source_index", "steering")),
-    *(f"{name}.py" for name in ("words", "sentences", "paragraphs", "lines", "furniture")),
+    *(f"{name}.py" for name in ("words", "sentences", "paragraphs", "lines", "furniture", "facts")),
 ]
 _CODE_DIGEST = sha256(b"".join(files("tomds").joinpath(path).read_bytes() for path in _MEASURING_CODE)).hexdigest()
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from tomds.facts import Facts
 from tomds.paragraphs import split_paragraphs
 from tomds.words import content_words, words
 
@@ -23,6 +24,7 @@ class SourceIndex:
         self._content = [set(content_words(sentence.text)) for sentence in self.sentences]
         # Raw text has words that cleaning drops, and clean text has words that it mends.
         self.vocabulary = set().union(*self._content, *map(content_words, documents))
+        self.numbers = {number for sentence in self.sentences for number in Facts.of(sentence.text).numbers}
 
     def edit_distance(self, tokens: list[str]) -> int:
         """Words to insert, delete or replace to reach the nearest source sentence."""

@@ -47,9 +47,12 @@ def _model_system(name: str) -> System:
             pipeline = load_pipeline(model)
         except TomdsError as error:
             raise TomdsError(f"{error}\nSystems that are not models: {', '.join([*BASELINES, CEILING])}") from error
-        return _one_by_one(
-            lambda documents, topic, limit: pipeline({"documents": documents, "topic": topic}, max_words=limit)[0]
-        )
+
+        def summarize(documents: list[str], topic: TopicLike, max_words: int) -> Result:
+            (result,) = pipeline({"documents": documents, "topic": topic}, max_words=max_words)
+            return result
+
+        return _one_by_one(summarize)
 
     return System(name, f"model {model_identity(model)}", load)
 

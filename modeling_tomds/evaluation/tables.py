@@ -11,12 +11,14 @@ ABSENT = "–"
 # measure: (heading, decimals)
 _QUALITY = {kind: (heading, 1) for kind, heading in ROUGE_HEADINGS.items()} | {
     "novel": ("Novel %", 1),
-    "entailed": ("Entailed %", 0),
+    "novel_numbers": ("Novel numbers %", 1),
+    "entailed": ("Entailed %", 1),
     "steering": ("Steering %", 0),
 }
 _STYLE = {
     "words": ("Words", 0),
     "copied": ("Copied %", 0),
+    "replaced": ("Replaced %", 0),
     "ed": ("ED", 1),
     "ed_per_word": ("ED/w", 2),
     "repetition": ("Repeats %", 1),

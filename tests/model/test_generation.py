@@ -87,3 +87,14 @@ def test_drafts_save_steps_and_never_change_the_tokens():
     sequences = drafted_greedy(torch.tensor([[0]]), CopyDrafter(source), step, lambda ids, scores: scores, 100)
     assert next(ids for ids in sequences if ids[0, -1] == 2)[0].tolist() == target
     assert len(steps) < len(target) / 4
+
+
+@pytest.mark.parametrize("tied", [True, False])
+@pytest.mark.parametrize("beams", [1, 2])
+def test_an_output_vocabulary_equals_suppressing_the_other_tokens(build_tiny, examples, collate, tied, beams):
+    model, inputs = build_tiny(tie_word_embeddings=tied)[0], collate(examples[0], labels=False)
+    allowed = list(range(2, model.config.vocab_size, 3))
+    others = sorted(set(range(model.config.vocab_size)) - set(allowed))
+    options = {"num_beams": beams, "renormalize_logits": True}
+    found = model.generate(**inputs, output_vocabulary=torch.tensor([allowed]), **options)
+    assert torch.equal(found, model.generate(**inputs, suppress_tokens=others, **options))

@@ -10,7 +10,8 @@ from tomds.words import count_words
 
 DOCUMENTS = [
     "The Orlen Bridge opened in 1931. It is 412 metres long and carries two tram lines over the Vesk River.",
-    "Floods closed the Orlen Bridge in 1987, which angered traders. Repairs took 14 months and cost 3.5 million crowns.",
+    "Floods closed the Orlen Bridge in 1987, which angered traders. "
+    "Repairs took 14 months and cost 3.5 million crowns.",
     "The Orlen Bridge opened in 1934 and is 380 metres long.",
     "The mayor did not approve the toll, but the council raised it. If the river rises, the quay may flood.",
 ]
@@ -119,10 +120,10 @@ def test_a_speaker_is_cited_and_cannot_be_swapped():
         Paragraph((Sentence(0, 20, 35, "We need a wall."),), Sentence(0, 0, 6, "Chair")),
         Paragraph((Sentence(0, 43, 59, "Walls cost money."),), Sentence(0, 36, 42, "Clerk")),
     ]
-    (true,) = compose(reading_of(turns), 'Chair said, "We need a wall."', "wording", bool)["sentences"]
+    (true,) = compose(reading_of(turns), 'Voice A said, "We need a wall."', "wording", bool)["sentences"]
     assert true["origin"] == "written"
     assert [(span["start"], span["end"]) for span in true["sources"]] == [(0, 6), (20, 35)]
     assert (
-        compose(reading_of(turns), 'Clerk said, "We need a wall."', "wording", bool)["summary_text"]
-        == "Chair: We need a wall."
+        compose(reading_of(turns), 'Voice D said, "We need a wall."', "wording", bool)["summary_text"]
+        == "Voice A: We need a wall."
     )

@@ -77,6 +77,18 @@ def test_text_that_resembles_furniture_stays(document):
     assert texts(document) == [document]
 
 
+@pytest.mark.parametrize(
+    "document",
+    [
+        "Orlen Bridge News | Log in | Accept cookies Tolls & fees rose in the spring of that year.",
+        "Skip to main content Log in Sign up Menu Tolls &amp; fees rose in the spring of that year.",
+        "> > Tolls & fees rose in the\n> > spring of that year.",
+    ],
+)
+def test_what_scrapers_and_mailers_leave_in_a_line_goes(document):
+    assert texts(document) == ["Tolls & fees rose in the spring of that year."]
+
+
 def test_a_sentence_runs_on_across_page_furniture():
     pages = ["Bridge report 1\nThe flood of 1987 closed the bridge and the\n1", "Bridge report 2\nquay for a year.\n2"]
     assert texts("\f".join(pages)) == ["The flood of 1987 closed the bridge and the quay for a year."]

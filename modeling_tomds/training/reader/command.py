@@ -14,15 +14,17 @@ from tomds.hub.encoders import model_file
 from tomds.parser import DiscourseParser
 from tomds.text_model import TextModel
 
+from ..examples import DataFile
 
-def parse_arguments(description: str | None, data: str, epochs: int, sources: int | None = None) -> argparse.Namespace:
+SUMMARY_FILES = "files with topic, documents and summaries; FILE:N takes N of its clusters"
+
+
+def parse_arguments(description: str | None, data: str, epochs: int) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("data", nargs="+" if sources else None, help=data)
+    parser.add_argument("data", nargs="+", help=data)
     parser.add_argument("--output", type=Path, required=True, help="the safetensors file for the trained weights")
     parser.add_argument("--install", type=Path, metavar="FOLDER", help="also put the result in this model folder")
     parser.add_argument("--epochs", type=int, default=epochs, help="default: %(default)s")
-    if sources:
-        parser.add_argument("--sources", type=int, default=sources, help="most clusters a file (default: %(default)s)")
     arguments = parser.parse_args()
     if arguments.install and not (arguments.install / "config.json").is_file():
         parser.error(f"{arguments.install} is not a model folder")
@@ -31,14 +33,15 @@ def parse_arguments(description: str | None, data: str, epochs: int, sources: in
     return arguments
 
 
-def examples_by_cluster(file: str, most: int) -> list[list[Example]]:
-    """A seeded sample of a file's clusters, each with all its topics."""
+def examples_by_cluster(file: str) -> list[list[Example]]:
+    """The clusters of `FILE`, or a seeded sample of N for `FILE:N`, each with all its topics."""
+    source = DataFile.parse(file, None, None, "train")
     clusters: dict[Sequence[str], list[Example]] = {}
-    for example in load_examples(file):
+    for example in load_examples(source.name):
         clusters.setdefault(tuple(example.documents), []).append(example)
     sample = list(clusters.values())
     random.Random(0).shuffle(sample)
-    return sample[:most]
+    return sample[: source.cap]
 
 
 def save(model: TextModel, arguments: argparse.Namespace) -> None:

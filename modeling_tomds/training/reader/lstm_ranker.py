@@ -15,7 +15,7 @@ from tomds.hub.encoders import untrained
 from tomds.lstm_ranker import LstmRanker
 from tomds.topic import Topic
 
-from .command import examples_by_cluster, parse_arguments, save
+from .command import SUMMARY_FILES, examples_by_cluster, parse_arguments, save
 from .labels import References
 
 Row = dict[str, Any]
@@ -44,7 +44,7 @@ def train(ranker: LstmRanker, rows: Sequence[Row], epochs: int) -> None:
 
     # Labels are near zero; starting there spares the first steps from learning it.
     torch.nn.init.constant_(
-        ranker.score[1].bias, torch.tensor([row["label"] for row in rows]).mean().logit(1e-4).item()
+        ranker.get_parameter("score.1.bias"), torch.tensor([row["label"] for row in rows]).mean().logit(1e-4).item()
     )
     with tempfile.TemporaryDirectory() as scratch:
         settings = TrainingArguments(
@@ -60,8 +60,8 @@ def train(ranker: LstmRanker, rows: Sequence[Row], epochs: int) -> None:
 
 
 def main() -> None:
-    arguments = parse_arguments(__doc__, "files with topic, documents and summaries", epochs=1, sources=300)
-    clusters = [cluster for file in arguments.data for cluster in examples_by_cluster(file, arguments.sources)]
+    arguments = parse_arguments(__doc__, SUMMARY_FILES, epochs=1)
+    clusters = [cluster for file in arguments.data for cluster in examples_by_cluster(file)]
     ranker = untrained(LstmRanker)
     train(ranker, [row for cluster in clusters for row in paragraph_rows(cluster)], arguments.epochs)
     save(ranker, arguments)

@@ -103,7 +103,7 @@ def _loss(parser: DiscourseParser, example: Example, states: Tensor) -> Tensor:
 
 def main() -> None:
     arguments = parse_arguments(__doc__, "a tar archive of GUM", epochs=6)
-    gum, parser = read_gum(arguments.data), untrained(DiscourseParser)
+    gum, parser = read_gum(arguments.data[0]), untrained(DiscourseParser)
     train_paragraphs(parser, gum["train"], gum["dev"], arguments.epochs)
     train_documents(parser, gum["train"], 2 * arguments.epochs)
     save(parser, arguments)

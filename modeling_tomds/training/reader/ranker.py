@@ -17,7 +17,7 @@ from tomds.ranker import SentenceRanker, Shortlist, with_standardized
 from tomds.selection import stands_alone
 from tomds.topic import Topic
 
-from .command import examples_by_cluster, parse_arguments, save
+from .command import SUMMARY_FILES, examples_by_cluster, parse_arguments, save
 from .labels import References
 from .loop import fit
 
@@ -83,9 +83,9 @@ def _epochs(files: Sequence[Sequence[Item]], count: int) -> list[list[list[Item]
 
 
 def main() -> None:
-    arguments = parse_arguments(__doc__, "files with topic, documents and summaries", epochs=4, sources=500)
+    arguments = parse_arguments(__doc__, SUMMARY_FILES, epochs=5)
     ranker = untrained(SentenceRanker).eval()
-    files = [label(examples_by_cluster(file, arguments.sources), ranker.lexicon) for file in arguments.data]
+    files = [label(examples_by_cluster(file), ranker.lexicon) for file in arguments.data]
     train_first_pass(ranker, files, arguments.epochs)
     ranker.accelerate()
     shortlists = [[shortlisted(ranker, item) for item in tqdm(file, desc="encoding", leave=False)] for file in files]
