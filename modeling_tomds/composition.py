@@ -27,10 +27,14 @@ def compose(reading: Reading, written: str, check: str, fits: Callable[[str], bo
     status = reading.status
     if status == "ok":
         evidence = evidence_of(reading)
-        claims = _fitted(list(_checked(written, evidence, check)), fits)
-        claims = claims or _fitted([_quoted(item) for item in evidence], fits)
-        if check == "wording":  # each sentence then stands on one paragraph, so none depends on the order written
-            claims = _in_source_order(claims)
+        claims = list(_checked(written, evidence, check))
+        if check == "wording":
+            # Each sentence then stands for one that was read: none may be lost, and their order is free.
+            covered = {item.sentence for claim in claims for item in claim.cited}
+            skipped = [_quoted(item) for item in evidence if item.sentence not in covered]
+            claims = _in_source_order(_fitted(claims + skipped, fits))
+        else:
+            claims = _fitted(claims, fits) or _fitted([_quoted(item) for item in evidence], fits)
         status = "ok" if claims else "limit_too_small"
     used = {passage.source_paragraph: passage.paragraph.document for passage in reading.passages}
     return {
@@ -71,9 +75,9 @@ def _fitted(claims: Sequence[Claim], fits: Callable[[str], bool]) -> list[Claim]
     kept: dict[int, Claim] = {}
     for index in sorted(range(len(claims)), key=lambda index: claims[index].rank):
         facts = Facts.of(claims[index].text)
-        if any(facts.repeats(Facts.of(other.text)) for other in kept.values()):
-            continue
-        if _dangles(claims[index], kept.values()):
+        if any(facts.repeats(Facts.of(other.text)) for other in kept.values()) or _dangles(
+            claims[index], kept.values()
+        ):
             continue
         # Only the best claim is worth cutting down to size.
         for claim in [claims[index]] if kept else [claims[index], *_shortened(claims[index])]:

@@ -22,7 +22,7 @@ _INVISIBLE = re.compile(
 )
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _LIGATURE = re.compile(r"[\ufb00-\ufb06]")
-_FOOTNOTE_MARK = re.compile(r"(?<=[.,;!?\"”])(?:\[(?:\d{1,3}|citation needed)\])+")
+_FOOTNOTE_MARK = re.compile(r"(?<=[.,;!?\"”])(?: ?\[(?:\d{1,3}|citation needed)\])+")
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,8 @@ from .words import count_words
 
 _LEANS_BACK = re.compile(
     r"(?:He|She|They|His|Her|Its|Their|These|Those|Such|Otherwise|It(?! (?:is|was) \w+ (?:that|to)\b)"
-    r"|Th(?:is|at)(?! (?:paper|article|report|study|work|document|chapter|year|month|week|morning)\b))\b"
+    r"|(?:Th(?:is|at)|(?:\w+ ){1,2}(?:this|these))"
+    r"(?! (?:paper|article|report|study|work|document|chapter|meeting|year|month|week|morning)\b))\b"
 )
 # In the ranker's units, which are log odds.
 _REDUNDANCY_COST = 1.0
