@@ -9,18 +9,17 @@ from statistics import mean
 import numpy as np
 from panel import SETS, add_panel_arguments, sample
 
-from tomds.cluster import Cluster
 from tomds.evaluation.baselines.rerank_bart import even_paragraphs
 from tomds.evaluation.cross_encoder import CrossEncoder
 from tomds.evaluation.data import Example
 from tomds.evaluation.options import add_cache_argument, open_cache
 from tomds.evaluation.tables import Table
 from tomds.evaluation.tfidf import tfidf_relevance
-from tomds.hub import load_pipeline
+from tomds.hub import default_model
 from tomds.hub.encoders import model_file
 from tomds.lstm_ranker import LstmRanker
 from tomds.paragraphs import read_paragraphs
-from tomds.selection import Budget
+from tomds.tokenization_tomds import TomdsTokenizer
 from tomds.topic import Topic
 from tomds.training.reader.labels import References, bigrams
 from tomds.words import count_words
@@ -37,6 +36,18 @@ def by_score(score: Callable[[str, list[str]], Iterable[float]]) -> Ranker:
         texts = [paragraph.text for paragraph in even_paragraphs(read_paragraphs(example.documents))]
         scores = np.array(score(Topic.parse(example.topic).text, texts))
         return [texts[index] for index in np.argsort(-scores, kind="stable")]
+
+    return rank
+
+
+def as_read(**settings: str) -> Ranker:
+    """The text that the model is given, speakers' names included, as they are in the other rankers' paragraphs."""
+    tokenizer = TomdsTokenizer.from_pretrained(default_model(), **settings)
+
+    def rank(example: Example) -> list[str]:
+        passages = tokenizer.read(example.documents, example.topic, max_words=None).passages
+        paragraphs = [passage.paragraph for passage in passages]
+        return [f"{each.speaker.text}: {each.text}" if each.speaker else each.text for each in paragraphs]
 
     return rank
 
@@ -62,27 +73,17 @@ def recall(texts: Iterable[str], example: Example) -> float:
 
 def rankers(args: argparse.Namespace) -> dict[str, Ranker]:
     stored, cross_encoder = open_cache(args), cache(CrossEncoder)
-    summarize, lstm = load_pipeline(), LstmRanker.load(model_file(LstmRanker))
 
     def cached_scores(topic: str, texts: list[str]) -> list[float]:
         if stored.get(key := ["cross-encoder", topic, texts]) is None:
             stored.put(key, cross_encoder()(topic, texts).tolist())
         return stored.get(key)
 
-    def by_lstm(example: Example) -> list[str]:
-        cluster = Cluster(example.documents)
-        picks = lstm.choose(cluster, Topic.parse(example.topic), Budget(WORDS, WORDS))
-        return [cluster.sentences[pick.row].text for pick in picks]
-
-    def by_default(example: Example) -> list[str]:
-        selected = summarize.analyze(example.documents, example.topic)["paragraphs"]
-        return [example.documents[each["document"]][each["start"] : each["end"]] for each in selected]
-
     return {
         "cross-encoder": by_score(cached_scores),
         "tf-idf": by_score(tfidf_relevance),
-        "LSTM ranker": by_lstm,
-        "default ranker": by_default,
+        "LSTM ranker": as_read(ranker_file=str(model_file(LstmRanker))),
+        "default ranker": as_read(),
         "oracle": oracle,
     }
 

@@ -46,9 +46,11 @@ def warm_start(bart: str | PathLike[str] = BASE_MODEL, tokenizer: Settings | Non
     `config` overrides `TomdsConfig`'s fields, and `tokenizer` those of `TomdsTokenizer`.
     """
     with loading(bart):
-        if (found := BartConfig.get_config_dict(bart)[0].get("model_type")) != "bart":
+        saved = BartConfig.get_config_dict(bart)[0]
+        if (found := saved.get("model_type")) != "bart":
             raise TomdsError(f"a warm start needs a BART checkpoint, but {bart} is {found or 'not a model'}")
-        source = BartForConditionalGeneration.from_pretrained(bart, dtype=torch.float32)
+        saved.pop("force_bos_token_to_be_generated", None)  # it draws a warning, and is set below in today's form
+        source = BartForConditionalGeneration.from_pretrained(bart, config=BartConfig(**saved), dtype=torch.float32)
         words = AutoTokenizer.from_pretrained(bart)
     settings = preset("warm-start")
     sizes = {name: getattr(source.config, name) for name in _FROM_BART}

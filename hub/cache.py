@@ -9,6 +9,9 @@ from pathlib import Path
 
 from filelock import FileLock
 from huggingface_hub import cached_assets_path
+from huggingface_hub.errors import HFValidationError
+from huggingface_hub.utils import validate_repo_id
+from safetensors import SafetensorError
 
 from tomds.errors import TomdsError
 
@@ -48,7 +51,11 @@ def staged(folder: Path) -> Iterator[Path]:
 def loading(name: str | os.PathLike[str]) -> Iterator[None]:
     """Turn a failure to find or download a model into one message."""
     try:
+        if not Path(name).is_dir():
+            validate_repo_id(str(name))
         yield
-    except OSError as error:
+    except HFValidationError:
+        raise TomdsError(f"{name}: no such folder") from None
+    except (OSError, SafetensorError) as error:
         cause = str(error).strip().splitlines()[0]
         raise TomdsError(f"cannot load {name}, either as a folder or from the Hugging Face Hub: {cause}") from error

@@ -2,6 +2,8 @@
 #   python train_hf.py default --data_dir DATA --output_dir runs/default --delta_file hub/weights/summarizer.safetensors
 model_name_or_path: facebook/bart-large-cnn
 preset: default
+model:
+  dropout: 0.0  # each example is seen once
 
 train_file:  # FILE:N takes N of its examples
   - wiki.train.jsonl.gz:190
