@@ -75,14 +75,15 @@ def _fitted(claims: Sequence[Claim], fits: Callable[[str], bool]) -> list[Claim]
     kept: dict[int, Claim] = {}
     for index in sorted(range(len(claims)), key=lambda index: claims[index].rank):
         facts = Facts.of(claims[index].text)
-        if any(facts.repeats(Facts.of(other.text)) for other in kept.values()) or _dangles(
-            claims[index], kept.values()
-        ):
+        said = {place: Facts.of(other.text) for place, other in kept.items()}
+        if any(map(facts.repeats, said.values())) or _dangles(claims[index], kept.values()):
             continue
+        # A claim takes the place of any that it says in full.
+        others = {place: other for place, other in kept.items() if not said[place].is_within(facts)}
         # Only the best claim is worth cutting down to size.
         for claim in [claims[index]] if kept else [claims[index], *_shortened(claims[index])]:
-            if fits(_joined([claim for _, claim in sorted({**kept, index: claim}.items())])):
-                kept[index] = claim
+            if fits(_joined([claim for _, claim in sorted({**others, index: claim}.items())])):
+                kept = {**others, index: claim}
                 break
     return [claim for _, claim in sorted(kept.items())]
 

@@ -15,6 +15,7 @@ NEGATION = re.compile(
 )
 _LETTERED_NAME = re.compile(r"\b\w{3,} [A-HJ-Z]\b")  # "vitamin D", "Speaker A"
 _REPEATED_SHARE = 0.85
+_FEWEST_WORDS = 4  # a longer sentence can hold fewer by chance
 
 
 class Facts(NamedTuple):
@@ -42,3 +43,6 @@ class Facts(NamedTuple):
             and self.names <= earlier.words | earlier.names
             and self.negated == earlier.negated
         )
+
+    def is_within(self, longer: "Facts") -> bool:
+        return len(self.words) >= _FEWEST_WORDS and self.words <= longer.words and self.repeats(longer)

@@ -28,6 +28,7 @@ Result = dict[str, Any]
 # The classic pipeline's options that have nothing left to do: no input is too long, and text is all that comes back.
 _CLASSIC_OPTIONS = ("truncation", "clean_up_tokenization_spaces", "return_text", "num_workers")
 _TOKENS_PER_WORD = 2.5  # generous: the word limit is applied to whole sentences afterwards
+_LONGEST_REWRITE = 1.3  # times its input; past that, a model is going round in circles
 
 
 class Job(NamedTuple):
@@ -101,14 +102,16 @@ class TomdsPipeline(Pipeline):
         return Job(reading, request.max_words if token_limit(lengths) else target, target)
 
     def _forward(self, jobs: list[Job], check: str, options: Result, lengths: Result) -> list[str]:
-        examples = [encode_reading(self.tokenizer, job.reading) for job in jobs]
-        if check == "wording":
-            for example in examples:
-                example["output_vocabulary"] = wording_vocabulary(self.tokenizer, example["input_ids"])
-        batch = TomdsCollator(self.tokenizer)(examples)
         room = self.model.config.max_position_embeddings - 1
         limits = [min(token_limit(lengths) or round(_TOKENS_PER_WORD * job.target) + 64, room) for job in jobs]
-        options = {**options, "max_length": None, "max_new_tokens": max(limits)}
+        examples = [encode_reading(self.tokenizer, job.reading) for job in jobs]
+        if check == "wording":
+            for index, example in enumerate(examples):
+                example["output_vocabulary"] = wording_vocabulary(self.tokenizer, example["input_ids"])
+                limits[index] = min(limits[index], round(_LONGEST_REWRITE * len(example["input_ids"])))
+        batch = TomdsCollator(self.tokenizer)(examples)
+        shortest = max(lengths.get(name) or 0 for name in ("min_length", "min_new_tokens"))
+        options = {**options, "max_length": None, "max_new_tokens": max(*limits, shortest)}
         model = self._accelerated(self.model)
         with torch.inference_mode():
             output = model.generate(**self._ensure_tensor_on_device(batch, model.device), **options)

@@ -13,6 +13,9 @@ _FINISHED = re.compile(rf"[.!?…。！？]{_CLOSERS}\s*$")
 _LAST_WORD = re.compile(r"[\w.]*$")
 _NEXT_WORD = re.compile(r"""(\s*)["'“‘«(\[]*(\w*)(.?)""")
 _CLAUSE_OPENING = re.compile(r"[A-Z][a-z]{3,}(?:,| (?:is|are|was|were|can|may|has|have|who|with|of)) ")
+_SPEECH_TAG = re.compile(
+    r"\s+(?:[A-Z][\w.]* ){1,3}(?:said|asked|cried|shouted|demanded|snapped|replied|exclaimed|whispered|called|yelled)\b"
+)
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]|[A-Z]")
 
 # A name always follows these.
@@ -82,6 +85,8 @@ def _ends_sentence(text: str, start: int, mark: re.Match[str], caseless: bool) -
             opens_sentence and after in (" ", ",") and len(word) != 1 and "." not in word and not _is_short_form(word)
         )
     if (next_word[:1].islower() and next_word.islower() and not caseless) or (not next_word and after in set(",;.")):
+        return False
+    if mark[0][0] != "." and mark[0][-1] in '"”' and _SPEECH_TAG.match(text, mark.end()):
         return False
     if not mark[0].startswith(".") or mark[0][-1] in "\"”’'":
         return True

@@ -17,6 +17,7 @@ EMPHASIS = frozenset(("also", "very", "really", "actually", "basically", "simply
 
 _REPORTING = frozenset(content_words("say said ask state note add mention"))
 _CLAUSE_BREAK = re.compile(r"[,;:](?= )|[()—]| [-–] | (?=but |although |while |whereas )")
+_LOOSE_END = re.compile(r"\b(?:is|are|was|were|the|an?|and|or|but|of|to|in|with|for|as|by|because)\W*$")
 _QUALIFIERS = frozenset(
     "if unless may might could would should allegedly reportedly possibly probably perhaps".split()  # noqa: SIM905
 )
@@ -153,7 +154,9 @@ def _wording_agrees(claim: str, cited: Sequence[Evidence]) -> bool:
     """The claim is one paragraph's words in their order, with only whole clauses and their tails left out."""
     if len({item.passage.source_paragraph for item in cited}) > 1:
         return False
-    if cited[0].speaker and not re.match(rf"{re.escape(cited[0].speaker.text)}\b", claim):
+    if cited[0].speaker and (claim.count('"') % 2 or not re.match(rf"{re.escape(cited[0].speaker.text)}\b", claim)):
+        return False
+    if _LOOSE_END.search(claim) and words(claim)[-1] != words(cited[-1].sentence.text)[-1]:
         return False
     spoken = [word for item in cited for word in words(item.attributed())]
     wanted = [word for word in _weighty(claim) if word not in _REPORTING]

@@ -118,6 +118,7 @@ def test_whole_sentences_within_the_callers_limit(summarize, text, cases):
     for limit in (8, 20, 40):
         summary = text([cases.A, cases.B], max_words=limit)
         assert is_finished(summary) and len(summary.split()) <= limit
+    assert text([cases.B], min_length=60) == text([cases.B])
     summary = text([cases.A, cases.B], max_new_tokens=25)
     assert is_finished(summary) and len(summarize.tokenizer.tokenize(summary)) <= 25
 

@@ -76,6 +76,7 @@ FALSE_WORDING = [
     "Repairs cost 14 million crowns.",
     "Traders closed the Orlen Bridge in 1987.",
     "The quay may flood.",
+    "Floods closed the Orlen Bridge in.",
     "If the river rises, the quay will flood.",
     "Floods closed the Orlen Bridge before 1987.",
 ]
@@ -103,6 +104,11 @@ def test_the_check_can_be_switched_off():
 def test_padding_and_repeats_go_but_dissent_stays():
     written = f"The Orlen Bridge opened in 1931. Visit us online today. The Orlen Bridge opened in 1931. {DOCUMENTS[2]}"
     assert summary(written)["summary_text"] == f"The Orlen Bridge opened in 1931. {DOCUMENTS[2]}"
+
+
+def test_a_sentence_gives_way_to_one_that_says_it_in_full():
+    full = "Floods closed the Orlen Bridge in 1987, which angered traders."
+    assert summary(f"Floods closed the Orlen Bridge in 1987. {full}")["summary_text"] == full
 
 
 def test_a_sentence_that_was_cut_off_is_completed():

@@ -27,6 +27,7 @@ def texts(document, **options):
         ["The U.S. firm paid approx. 3.5 million for Pier No. 2 (see Fig. 4).", "Work ended in May."],
         ["J. R. Halm met Dr. Oss at 5 p.m. on Friday.", "They moved to the U.S.", "The firm stayed."],
         ['"Is it shut?" she asked.', '"It is."', "Nobody crossed."],
+        ['"Stop the tram!" Halm said sharply.', "It stopped."],
         ["The answer was no.", "Trams stopped.[3]", "Floods came."],
         ["trams stopped .", "floods came ."],
     ],
