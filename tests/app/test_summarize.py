@@ -81,7 +81,7 @@ def test_a_file_without_prose_is_named(tomds):
     ],
 )
 def test_the_topic_reaches_the_model(tomds, answer_with, options, topic):
-    topics = answer_with("ok")
+    topics = answer_with("nothing_relevant")
     tomds("summarize", *options, stdin=b"The bridge is shut.")
     assert topics == [topic]
 
@@ -90,7 +90,7 @@ def test_the_topic_reaches_the_model(tomds, answer_with, options, topic):
     ("status", "exit_status", "message"),
     [
         ("nothing_relevant", 0, "say nothing about this topic"),
-        ("ok", 0, "raise --max-words"),
+        ("limit_too_small", 0, "raise --max-words"),
         ("no_text", 1, "hold no text"),
         ("unsupported_language", 1, "not in English"),
     ],

@@ -20,7 +20,17 @@ def test_a_copy_and_an_invention(source):
     scores = diagnose({"summary_text": "The Orlen Bridge opened in 1931. Fire closed the Orlen Bridge."}, source)
     assert scores == pytest.approx(
         {"novel": 100 / 8, "copied": 50, "ed": 1.5, "ed_per_word": 0.3, "repetition": 100 / 9, "words": 11}
+        | {"novel_numbers": 0, "replaced": None}
     )
+
+
+def test_an_invented_number_and_a_replaced_sentence(source):
+    sentences = [
+        {"text": "It opened in 1931.", "origin": "replaced"},
+        {"text": "It shut in 1066.", "origin": "written"},
+    ]
+    scores = diagnose({"summary_text": "It opened in 1931. It shut in 1066.", "sentences": sentences}, source)
+    assert (scores["novel_numbers"], scores["replaced"]) == (50, 50)
 
 
 def test_an_empty_summary_has_no_shares(source):

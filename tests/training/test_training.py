@@ -53,6 +53,7 @@ def test_evaluation_generates_as_inference_does(run, write_rows, tiny_folder, ca
         tmp_path / "out",
         *("--model_name_or_path", tiny_folder, "--validation_file", data, "--per_device_eval_batch_size", 2),
         *("--generation_overrides", "num_beams=2", "no_repeat_ngram_size=2", "max_length=30"),
+        *("--max_words", 120),  # so that every row reads what inference does
     )
     lengths = [len(labels) for labels in trainer.eval_dataset["labels"]]
     assert min(lengths) == 3 and max(lengths) >= 50

@@ -28,7 +28,7 @@ def build_result(
     used_counts = Counter(paragraph.document for paragraph in used)
     return {
         "summary_text": " ".join(sentence["text"] for sentence in sentences),
-        "status": "ok" if paragraphs else "no_text",
+        "status": "ok" if sentences else "limit_too_small" if paragraphs else "no_text",
         "sentences": sentences,
         "coverage": [{"paragraphs": found_counts[i], "used": used_counts[i]} for i in range(len(example.documents))],
     }
