@@ -58,7 +58,7 @@ def main() -> None:
     add_panel_arguments(parser)
     parser.add_argument("--calls", type=int, default=200, help="for the check of memory growth (default: %(default)s)")
     args = parser.parse_args()
-    for name, arguments in PROGRAMS.items():  # first, since a child process starts with its parent's peak
+    for name, arguments in PROGRAMS.items():  # first, since no child reports a peak below this process's size
         print(name, end=": ")
         run_program(arguments)
 
