@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import torch
 from datasets import Dataset, Features, IterableDataset, List, Value
 
 from tomds.errors import TomdsError
@@ -69,14 +70,20 @@ class Preparation:
 
 def prepare(rows: Dataset, preparation: Preparation, name: str, workers: int | None = None) -> Dataset:
     """Runs once: the result is cached beside `rows`. Examples with nothing to learn from are left out."""
-    prepared = rows.map(
-        preparation,
-        remove_columns=rows.column_names,
-        features=_SCHEMA,
-        num_proc=workers if workers and workers > 1 else None,
-        new_fingerprint=preparation.key(rows),
-        desc=f"Reading {Path(name).name}",
-    )
+    threads = torch.get_num_threads()
+    if workers and workers > 1:
+        torch.set_num_threads(1)  # a forked worker would wait for ever on its parent's thread pool
+    try:
+        prepared = rows.map(
+            preparation,
+            remove_columns=rows.column_names,
+            features=_SCHEMA,
+            num_proc=workers if workers and workers > 1 else None,
+            new_fingerprint=preparation.key(rows),
+            desc=f"Reading {Path(name).name}",
+        )
+    finally:
+        torch.set_num_threads(threads)
     skipped = Counter(status for status in prepared["status"] if status != "ok")
     causes = ", ".join(f"{count} {status}" for status, count in skipped.most_common())
     if skipped.total() == len(prepared):
