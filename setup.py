@@ -1,6 +1,7 @@
 from setuptools import find_packages, setup
 
 PACKAGE_FOLDERS = {"tomds": "modeling_tomds", "tomds.configuration": "configuration", "tomds.hub": "hub"}
+DEMO = ["gradio>=6.34,<7"]
 WIKISUM = ["sentencepiece", "tfrecord"]
 
 setup(
@@ -38,11 +39,13 @@ setup(
         "tqdm",
         "trafilatura>=2",
         "transformers>=5.27,<6",
+        "w3lib",
     ],
     extras_require={
+        "demo": DEMO,
         "wikisum": WIKISUM,
-        "all": WIKISUM,
-        "test": [*WIKISUM, "hypothesis", "playwright", "pytest"],
+        "all": [*DEMO, *WIKISUM],
+        "test": [*DEMO, *WIKISUM, "hypothesis", "playwright", "pytest"],
         "benchmarks": ["ctranslate2", "psutil", "sumy"],
     },
     entry_points={"console_scripts": ["tomds = tomds.app.cli:main"]},

@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from tomds.errors import TomdsError
 from tomds.evaluation.baselines import BASELINES
+from tomds.evaluation.options import add_dataset_arguments
 
 from .summarizer import Result, Summarizer, add_summarizer_arguments, load_summarizer
 from .terminal import print_error
@@ -25,12 +26,8 @@ logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", help="a JSON Lines, JSON, CSV or Parquet file, or a Hub dataset")
+    add_dataset_arguments(parser)
     parser.add_argument("--output", type=Path, required=True, metavar="FILE", help="gets one line of JSON a row")
-    rows = parser.add_argument_group("rows")
-    rows.add_argument("--split", help="of a Hub dataset")
-    for field in ("documents", "topic", "id"):
-        rows.add_argument(f"--{field}-column", metavar="NAME", help=f"holds a row's {field} (default: {field})")
     add_summarizer_arguments(parser)
 
 

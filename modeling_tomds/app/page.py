@@ -6,11 +6,10 @@ Spans are cut here and not in the browser, whose strings count UTF-16 units wher
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from importlib.resources import files
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, StrictUndefined
+from tomds.evaluation.templates import render_template
 
 from .files import Document, Reading
 from .report import EXPLANATIONS, cite
@@ -59,8 +58,9 @@ def render_page(result: Result, analysis: Result | None, reading: Reading, topic
     whole = len(documents) <= LISTED_DOCUMENTS and sum(len(d.text) for d in documents) <= WHOLE_TEXT_CHARACTERS
     shown = range(len(documents)) if whole else sorted(marks)
     sentences, places = cite(result, documents)
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    return environment.from_string(files(__package__).joinpath("page.html").read_text(encoding="utf-8")).render(
+    return render_template(
+        __package__,
+        "page.html",
         topic=topic,
         sentences=sentences,
         places=places,

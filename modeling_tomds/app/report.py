@@ -13,6 +13,7 @@ EXPLANATIONS = {
     "no_text": "The documents hold no text to summarize.",
     "unsupported_language": "The documents are not in English, the only language that is supported.",
 }
+UNUSABLE_INPUT = ("no_text", "unsupported_language")
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,13 @@ def cite(result: Result, documents: Sequence[Document]) -> tuple[list[CitedSente
         references = {numbers.setdefault(place, len(numbers) + 1) for place in places}
         sentences.append(CitedSentence(sentence["text"], sorted(references)))
     return sentences, list(numbers)
+
+
+def unused_file_warnings(result: Result, documents: Sequence[Document]) -> list[str]:
+    files = [document.file for document in documents]
+    with_prose = {file for file, counts in zip(files, result["coverage"], strict=True) if counts["paragraphs"]}
+    unused = (file for file in dict.fromkeys(files) if file not in with_prose)
+    return [f"{file}: not used, as it has no English prose that other files lack" for file in unused]
 
 
 def as_text(result: Result, documents: Sequence[Document]) -> str:

@@ -3,18 +3,14 @@
 import argparse
 import json
 import logging
-import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tomds.errors import TomdsError
 
-from .summarizer import Result, add_summarizer_arguments, load_summarizer
+from .page_file import check_page_path, write_page
+from .summarizer import add_summarizer_arguments, load_summarizer
 from .terminal import print_error, printable
-
-if TYPE_CHECKING:
-    from .files import Reading
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
 
     from .files import read_paths
     from .page import render_page
-    from .report import EXPLANATIONS, as_json, as_text
+    from .report import EXPLANATIONS, UNUSABLE_INPUT, as_json, as_text, unused_file_warnings
 
     topic = dict(args.keyword) if args.keyword else args.topic
     topic_text = Topic.parse(topic).text
@@ -57,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
         args.paths or ["-"], encoding=args.encoding, column=args.column, skip_unreadable=args.skip_unreadable
     )
     if args.html:
-        _check_page_path(args.html, reading)
+        check_page_path(args.html, {document.file for document in reading.documents})
 
     summarizer = load_summarizer(args.model, args.precision, args.device)
     texts = [document.text for document in reading.documents]
@@ -69,35 +65,18 @@ def run(args: argparse.Namespace) -> int:
     elif result["sentences"]:
         print(printable(as_text(result, reading.documents)))
     if args.html:
-        analyze = summarizer.analyze if result["status"] == "ok" else None
-        analysis = analyze(texts, topic, args.max_words) if analyze else None
-        page = render_page(result, analysis, reading, topic_text)
-        args.html.write_text(page, encoding="utf-8", errors="replace")
+        analysis = summarizer.analysis_of(result, texts, topic, args.max_words)
+        write_page(args.html, render_page(result, analysis, reading, topic_text))
         logger.info("Wrote %s", args.html)
 
-    if result["status"] in ("no_text", "unsupported_language"):
+    if result["status"] in UNUSABLE_INPUT:
         print_error(EXPLANATIONS[result["status"]])
         return 1
-    _warn_of_unread_files(result, reading)
+    for warning in unused_file_warnings(result, reading.documents):
+        logger.warning("%s", warning)
     if not result["sentences"]:
         logger.warning("%s", EXPLANATIONS[result["status"]])
     return 0
-
-
-def _check_page_path(page: Path, reading: "Reading") -> None:
-    if page.is_dir() or not page.parent.is_dir() or not os.access(page if page.exists() else page.parent, os.W_OK):
-        raise TomdsError(f"{page}: cannot be written; --html needs a file in a folder that exists and is writable")
-    files = {document.file for document in reading.documents}
-    if page.exists() and any(os.path.exists(file) and page.samefile(file) for file in files):
-        raise TomdsError(f"{page}: is one of the files to summarize; give --html a path outside them")
-
-
-def _warn_of_unread_files(result: Result, reading: "Reading") -> None:
-    files = [document.file for document in reading.documents]
-    with_prose = {file for file, counts in zip(files, result["coverage"], strict=True) if counts["paragraphs"]}
-    for file in dict.fromkeys(files):
-        if file not in with_prose:
-            logger.warning("%s: not used, as it has no English prose that other files lack", file)
 
 
 def _weighted_keyword(text: str) -> tuple[str, float]:

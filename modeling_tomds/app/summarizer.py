@@ -8,7 +8,7 @@ from typing import Any
 
 from tomds.errors import TomdsError
 from tomds.evaluation.baselines import BASELINES, load_baseline
-from tomds.evaluation.options import positive
+from tomds.evaluation.options import add_max_words_argument
 
 Result = dict[str, Any]
 
@@ -22,12 +22,14 @@ class Summarizer:
     summarize: Callable[[list[str], Any, int], Result]
     analyze: Callable[[list[str], Any, int], Result] | None = None
 
+    def analysis_of(self, result: Result, documents: list[str], topic: Any, max_words: int) -> Result | None:
+        """The paragraphs that were read for `result`, if there are any to show."""
+        return self.analyze(documents, topic, max_words) if self.analyze and result["status"] == "ok" else None
+
 
 def add_summarizer_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("summarizer")
-    group.add_argument(
-        "--max-words", type=positive, default=120, metavar="N", help="the most words in a summary (default: 120)"
-    )
+    add_max_words_argument(group)
     group.add_argument(
         "--model",
         help=f"a model folder, an adapter folder, a Hub id, or one of the baselines {', '.join(BASELINES)} "

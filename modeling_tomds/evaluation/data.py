@@ -63,9 +63,10 @@ def iter_rows(
 
     References are not read unless they are needed. A row without an id gets its number, counted from 1.
     """
-    for number, (place, fields) in enumerate(read_records(source, split), 1):
+    columns = columns or Columns()
+    for number, (place, fields) in enumerate(read_records(source, split, [columns.documents or "documents"]), 1):
         try:
-            yield _example(fields, columns or Columns(), need_summaries, number)
+            yield _example(fields, columns, need_summaries, number)
         except TomdsError as error:
             yield TomdsError(f"{place}: {error}")
 

@@ -8,8 +8,9 @@ import evaluate
 import numpy as np
 
 from tomds.errors import TomdsError
-from tomds.evaluation.rouge import rouge
 from tomds.words import count_words
+
+from .rouge import rouge
 
 
 class Rouge(evaluate.Metric):

@@ -1,4 +1,4 @@
-"""Command-line options that `tomds evaluate` and the benchmarks share. Declaring them imports nothing heavy."""
+"""Command-line options that the commands and the benchmarks share. Declaring them imports nothing heavy."""
 
 import argparse
 from pathlib import Path
@@ -7,6 +7,22 @@ from typing import Any
 from .baselines import BASELINES
 from .cache import Cache
 from .pretrained import NLI_MODEL
+
+
+def add_max_words_argument(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--max-words", type=positive, default=120, metavar="N", help="the most words in a summary (default: 120)"
+    )
+
+
+def add_dataset_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    """Returns the group of options about rows, for a command to add its own."""
+    parser.add_argument("data", metavar="DATA", help="a JSON Lines, JSON, CSV or Parquet file, or a Hub dataset")
+    rows = parser.add_argument_group("rows")
+    rows.add_argument("--split", help="of a Hub dataset (default: validation, dev or test, else the first)")
+    for field in ("documents", "topic", "id"):
+        rows.add_argument(f"--{field}-column", metavar="NAME", help=f"holds a row's {field} (default: {field})")
+    return rows
 
 
 def add_cache_argument(parser: argparse.ArgumentParser) -> None:

@@ -1,10 +1,7 @@
 """One self-contained page: a chart, the tables, and the summaries side by side."""
 
-from importlib.resources import files
 from itertools import zip_longest
 from typing import Any
-
-from jinja2 import Environment, StrictUndefined
 
 from tomds.topic import Topic
 
@@ -12,12 +9,11 @@ from .diagnostics import summary_sentences
 from .report import Figures, Report, Scored
 from .systems import CEILING, FLOOR
 from .tables import MAIN_ROUGES, ROUGE_HEADINGS, tables
+from .templates import render_template
 
 
 def render_html(report: Report, title: str = "Evaluation", against: str | None = None) -> str:
     overview = report.to_dict(against)
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    template = environment.from_string(files(__package__).joinpath("report.html").read_text(encoding="utf-8"))
     examples = [
         {
             "example": example,
@@ -26,7 +22,9 @@ def render_html(report: Report, title: str = "Evaluation", against: str | None =
         }
         for index, example in enumerate(report.examples)
     ]
-    return template.render(
+    return render_template(
+        __package__,
+        "report.html",
         title=title,
         overview=overview,
         charts=[_chart(overview["systems"], kind) for kind in MAIN_ROUGES],

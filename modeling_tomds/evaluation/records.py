@@ -1,25 +1,22 @@
-"""Streams the raw rows of a file or a Hub dataset, each with the place that an error should name.
+"""Streams the raw rows of a file or a Hub dataset, each with the place that an error should name."""
 
-Text formats are parsed a row at a time: Arrow rejects a whole file for one bad row, and does not know its line.
-"""
-
-import csv
 import gzip
 import json
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from os import PathLike, fspath
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from tomds.errors import TomdsError
 
+from .row_formats import CSV_SUFFIXES, JSON_LINES_SUFFIXES, JSON_SUFFIXES, csv_rows, json_line_rows, json_rows
+
 Source = str | PathLike[str] | Iterable[Mapping[str, Any]]
 
-FILE_TYPES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet")
+FILE_TYPES = (*JSON_SUFFIXES, *CSV_SUFFIXES, ".parquet")
 SPLITS_BY_PREFERENCE = ("validation", "dev", "test")
-LONGEST_CSV_CELL = 2**31 - 1
 
 
 class Record(NamedTuple):
@@ -27,19 +24,20 @@ class Record(NamedTuple):
     fields: Any  # a TomdsError if the row could not be parsed
 
 
-def read_records(source: Source, split: str | None = None) -> Iterator[Record]:
+def read_records(source: Source, split: str | None = None, key_columns: Sequence[str] = ()) -> Iterator[Record]:
+    """In CSV, the header is the first row that names one of `key_columns`, or else the first row."""
     if not isinstance(source, str | PathLike):
         return (Record(f"row {number}", row) for number, row in enumerate(source, 1))
     name = fspath(source)
     file_type = Path(name.lower().removesuffix(".gz")).suffix
     if Path(name).is_file():
-        return _read_file(name, file_type)
+        return _read_file(name, file_type, key_columns)
     if file_type in FILE_TYPES:
         raise TomdsError(f"{name}: no such file")
     return _read_dataset(name, split, name)
 
 
-def _read_file(path: str, file_type: str) -> Iterator[Record]:
+def _read_file(path: str, file_type: str, key_columns: Sequence[str]) -> Iterator[Record]:
     if file_type not in FILE_TYPES:
         raise TomdsError(f"{path}: unknown file type; use one of {', '.join(FILE_TYPES)}")
     if file_type == ".parquet":
@@ -49,60 +47,29 @@ def _read_file(path: str, file_type: str) -> Iterator[Record]:
     try:
         # Undecodable bytes become lone surrogates, so that they spoil only the row that holds them.
         with opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape", newline="") as file:
-            if file_type in (".csv", ".tsv"):
-                yield from _read_table(path, file, delimiter="," if file_type == ".csv" else "\t")
-            elif file_type == ".json":
-                yield from _read_json(path, file)
+            if file_type in CSV_SUFFIXES:
+                rows = (row._replace(fields=_cell_values(row.fields)) for row in csv_rows(file, key_columns))
             else:
-                yield from _read_json_lines(path, file)
-    except (OSError, EOFError, zlib.error, csv.Error) as error:
+                rows = json_line_rows(file) if file_type in JSON_LINES_SUFFIXES else json_rows(file)
+            for number, line, fields in rows:
+                yield Record(f"{path}, line {line}" if line else f"{path}, row {number}", fields)
+    except TomdsError as error:
+        raise TomdsError(f"{path}: {error}") from error
+    except (OSError, EOFError, zlib.error) as error:
         raise TomdsError(f"{path}: cannot be read: {error}") from error
 
 
-def _read_json_lines(path: str, file: IO[str]) -> Iterator[Record]:
-    for number, line in enumerate(file, 1):
-        if line.strip():
-            try:
-                fields = json.loads(line)
-            except json.JSONDecodeError as error:
-                fields = TomdsError(f"not valid JSON ({error.msg}, column {error.pos + 1})")
-            yield Record(f"{path}, line {number}", fields)
-
-
-def _read_json(path: str, file: IO[str]) -> Iterator[Record]:
-    try:
-        content = json.load(file)
-    except json.JSONDecodeError as error:
-        if error.msg != "Extra data":
-            raise TomdsError(f"{path}, line {error.lineno}: not valid JSON ({error.msg})") from error
-        file.seek(0)  # `Dataset.to_json` writes JSON Lines under this suffix
-        yield from _read_json_lines(path, file)
-        return
-    for number, row in enumerate(content if isinstance(content, list) else [content], 1):
-        yield Record(f"{path}, row {number}", row)
-
-
-def _read_table(path: str, file: IO[str], delimiter: str) -> Iterator[Record]:
-    csv.field_size_limit(LONGEST_CSV_CELL)
-    reader = csv.reader(file, delimiter=delimiter)
-    header = next(reader, [])
-    first_line = reader.line_num + 1
-    for cells in reader:
-        place, first_line = f"{path}, line {first_line}", reader.line_num + 1
-        if cells:
-            yield Record(place, _table_row(header, cells))
-
-
-def _table_row(header: list[str], cells: list[str]) -> dict[str, Any] | TomdsError:
+def _cell_values(cells: dict[str, Any] | TomdsError) -> dict[str, Any] | TomdsError:
     """A cell holds a JSON list or object, or else plain text."""
-    if len(cells) != len(header):
-        return TomdsError(f"has {len(cells)} cells, but the header has {len(header)}")
-    row: dict[str, Any] = dict(zip(header, cells, strict=True))
-    for column, cell in row.items():
+    if isinstance(cells, TomdsError):
+        return cells
+    if (present := sum(cell is not None for cell in cells.values())) < len(cells):
+        return TomdsError(f"has {present} cells, but the header has {len(cells)}")
+    for column, cell in cells.items():
         if cell.startswith(("[", "{")):
             with suppress(json.JSONDecodeError):
-                row[column] = json.loads(cell)
-    return row
+                cells[column] = json.loads(cell)
+    return cells
 
 
 def _read_dataset(name: str, split: str | None, path: str, **options: str) -> Iterator[Record]:

@@ -5,6 +5,9 @@ import textwrap
 
 import docx
 import pytest
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from hypothesis import given, settings
@@ -79,6 +82,7 @@ SAME_PROSE = {
     "word file without a suffix": saved(word_file(PROSE)),
     "a.jsonl": "\n\n".join(json.dumps({"id": 1, "text": text}) for text in PROSE),
     "a.json": json.dumps([{"body": text} for text in PROSE], indent=2),
+    "indented.jsonl": "\n".join(json.dumps({"text": text}, indent=2) for text in PROSE),
     "a.csv": table([["id", "text"], *enumerate(PROSE)]),
     "semicolons.csv": table([["Cuttings"], [], ["id", " Text "], *enumerate(PROSE), ["", ""]], ";"),
     "one column.csv": "\n".join(["text", *PROSE]),
@@ -118,6 +122,20 @@ def test_the_encoding_option_settles_ambiguous_bytes(caplog):
     assert "a.txt: read as windows-1252; if that is wrong, give --encoding" in caplog.text
     with pytest.raises(TomdsError, match="not in the encoding given"):
         paragraphs("a.txt", data, encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("declared", "actual", "text"),
+    [
+        ("windows-1250", "cp1250", "The boats moor at Łęgów Quay."),
+        ("iso-8859-1", "cp1252", "The mayor called it “a naïve estimate”."),  # as browsers read it
+        ("windows-1250", "utf-8", "The boats moor at Łęgów Quay."),  # saved again by an editor
+    ],
+)
+def test_a_page_is_read_in_the_charset_that_it_declares(declared, actual, text, caplog):
+    page = PAGE.format(f"<p>{text}</p>").replace("<head>", f'<head><meta charset="{declared}">')
+    assert paragraphs("a.html", page.encode(actual)) == [text]
+    assert "--encoding" not in caplog.text
 
 
 def test_markdown_loses_its_markup_and_keeps_its_words():
@@ -167,6 +185,19 @@ def test_word_tables_and_tracked_changes_are_read_in_order():
     assert read.text == "The toll is 2 crowns.\n\nLorry; 5 crowns\n\nTrams pay nothing.\n\nBoats pass free.\n\n"
 
 
+def test_word_footnotes_follow_the_body():
+    document = word_file(["The toll is 2 crowns."])
+    notes = (
+        f'<w:footnotes {nsdecls("w")}><w:footnote w:type="separator" w:id="0"><w:p><w:r><w:separator/></w:r></w:p>'
+        '</w:footnote><w:footnote w:id="1"><w:p><w:r><w:footnoteRef/></w:r><w:r><w:t> Trams pay nothing.</w:t></w:r>'
+        "</w:p></w:footnote></w:footnotes>"
+    )
+    part = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, notes.encode(), document.part.package)
+    document.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
+    assert paragraphs("a.docx", saved(document)) == ["The toll is 2 crowns.", "Trams pay nothing."]
+    assert place_of("Trams", "a.docx", saved(document)) == "a.docx, paragraph 2"
+
+
 @pytest.mark.parametrize("joint", ["\n\n", "\n\t"], ids=["gaps", "indents"])
 def test_pdf_paragraphs_are_found_from_the_layout(make_pdf, joint):
     data = make_pdf(WRAPPED.replace("\n\n", joint).split("\n"))
@@ -204,11 +235,13 @@ def test_scanned_pages_are_named(make_pdf, caplog):
         ("a.txt", bytes(range(256)), "is binary"),
         ("a.rtf", r"{\rtf1\ansi Hello}", "Rich Text Format"),
         ("a.csv", "id,story\n1,Shut.", r"no column 'text' \(it has 'id', 'story'\).*--column"),
-        ("a.csv", "id,text\n1,Shut, for now.", "row 2 has more cells than the header"),
-        ("a.csv", 'id,text\n1,Open.\n2,"Shut.\n3,Open.', "row 3 is not valid CSV"),
-        ("a.jsonl", '{"text": "Shut."}\n{"text": oops}', "line 2 is not valid JSON"),
+        ("a.csv", "id,text\n1,Shut, for now.", "row 2: has more cells than the header"),
+        ("a.csv", 'id,text\n1,Open.\n2,"Shut.\n3,Open.', "row 3: not valid CSV"),
+        ("a.jsonl", '{"text": "Shut."}\n{"text": oops}', "line 2: not valid JSON"),
+        ("a.json", '[{"text": "Shut."},\n{"text": oops}]', "line 2: not valid JSON"),
+        ("a.csv", "Text,text\nOpen.,Shut.", "more than one column named 'text'"),
         ("a.csv", "id,text\n1,", "has no row with any text"),
-        ("a.jsonl", '{"text": 4}', "row 1: field 'text' must be a text"),
+        ("a.jsonl", '{"text": 4}', "line 1: field 'text' must be a text"),
         ("a.jsonl", '{"documents": []}', "tomds batch"),
     ],
 )

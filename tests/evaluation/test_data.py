@@ -83,6 +83,19 @@ def test_csv_cells_stay_text_and_errors_count_physical_lines(tmp_path):
     assert "line 4: has 2 cells" in str(error)
 
 
+def test_a_table_may_have_semicolons_a_title_and_empty_rows(tmp_path):
+    path = tmp_path / "data.csv"
+    path.write_text("Cuttings;\n\n documents ;summary\nOne, two.;One.\n;\n")
+    assert load_examples(path) == [Example("1", None, ["One, two."], ["One."])]
+
+
+def test_a_stray_quote_spoils_only_its_row(tmp_path):
+    path = tmp_path / "data.csv"
+    path.write_text('documents,summary\n"One" two.,One.\nThree.,Three.\n')
+    error, example = iter_rows(path)
+    assert "line 2: not valid CSV" in str(error) and example.documents == ["Three."]
+
+
 def test_a_python_list_in_a_csv_cell_is_not_mistaken_for_one_document(tmp_path):
     path = tmp_path / "data.csv"
     path.write_text("documents,summary\n\"['One.', 'Two.']\",One.\n")

@@ -1,18 +1,19 @@
-"""Picks a file's reader. Each is imported when first needed, as their libraries are slow to load."""
+"""Picks a file's reader. Those whose libraries are slow to load are imported when first needed."""
 
 import re
 from pathlib import PurePath
 
 from tomds.errors import TomdsError
+from tomds.evaluation.row_formats import CSV_SUFFIXES, JSON_SUFFIXES
 
 from .document import Document
+from .rows import row_texts
 from .text import decode, text_lines
 
 MARKDOWN = (".md", ".markdown")
 HTML = (".html", ".htm", ".xhtml")
-CSV = (".csv", ".tsv")
-JSON = (".jsonl", ".ndjson", ".json")
-DOCUMENT_SUFFIXES = (".txt", ".pdf", ".docx", *MARKDOWN, *HTML, *CSV, *JSON)
+TABLES = (*CSV_SUFFIXES, *JSON_SUFFIXES)
+DOCUMENT_SUFFIXES = (".txt", ".pdf", ".docx", *MARKDOWN, *HTML, *TABLES)
 
 _HTML_OPENING = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.I)
 
@@ -32,10 +33,8 @@ def read_documents(file: str, data: bytes, *, encoding: str | None = None, colum
     text = decode(file, data, encoding)
     if text.startswith("{\\rtf"):
         raise TomdsError("is in Rich Text Format, which is not supported; save it as DOCX or plain text")
-    if suffix in CSV or suffix in JSON:
-        from .rows import csv_rows, json_rows
-
-        if not (rows := list((csv_rows if suffix in CSV else json_rows)(text, column))):
+    if suffix in TABLES:
+        if not (rows := list(row_texts(text, suffix, column))):
             raise TomdsError("has no row with any text")
         return [Document.join(file, "row", [row]) for row in rows]
     if suffix in HTML or _HTML_OPENING.match(text):

@@ -2,10 +2,10 @@
 
 import logging
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from tomds.errors import TomdsError
 from tomds.limits import MAX_CHARACTERS
@@ -28,19 +28,29 @@ class Reading:
     skipped: dict[str, str]  # file: reason
 
 
-class _File(NamedTuple):
+class File(NamedTuple):
     name: str
-    path: Path | None  # None for standard input
+    source: Path | IO[bytes]
     is_stray: bool = False  # it only lay in a folder, and its name does not say that it is a document
 
 
 def read_paths(
     paths: Sequence[str], *, encoding: str | None = None, column: str | None = None, skip_unreadable: bool = False
 ) -> Reading:
-    """The documents in files, folders and "-". One error names every file that cannot be read."""
+    """The documents in files, folders and "-"."""
+    reading = read_files(list(_find(paths)), encoding=encoding, column=column, skip_unreadable=skip_unreadable)
+    if not reading.documents:
+        raise TomdsError(f"there are no documents to read in {', '.join(paths)}")
+    return reading
+
+
+def read_files(
+    files: Iterable[File], *, encoding: str | None = None, column: str | None = None, skip_unreadable: bool = False
+) -> Reading:
+    """One error names every file that cannot be read."""
     documents: list[Document] = []
     skipped, failures, characters = {}, [], 0
-    for file in list(_find(paths)):
+    for file in files:
         try:
             found = read_documents(file.name, _read_bytes(file), encoding=encoding, column=column)
         except TomdsError as error:
@@ -57,21 +67,19 @@ def read_paths(
     if failures:
         advice = ["To go on with the other files, add --skip-unreadable."] if documents else []
         raise TomdsError("\n".join(failures + advice))
-    if not documents:
-        raise TomdsError(f"there are no documents to read in {', '.join(paths)}")
     return Reading(documents, skipped)
 
 
-def _find(paths: Sequence[str]) -> Iterator[_File]:
+def _find(paths: Sequence[str]) -> Iterator[File]:
     seen: set[Path] = set()
     for name in dict.fromkeys(paths):
         if name == "-":
-            yield _File(STANDARD_INPUT, None)
+            yield File(STANDARD_INPUT, sys.stdin.buffer)
         elif not name or not Path(name).exists():
             raise TomdsError(f"{name or repr(name)}: no such file or folder")
         else:
             for path in _walk(Path(name), seen):
-                yield _File(str(path), path, path != Path(name) and path.suffix.lower() not in DOCUMENT_SUFFIXES)
+                yield File(str(path), path, path != Path(name) and path.suffix.lower() not in DOCUMENT_SUFFIXES)
 
 
 def _walk(path: Path, seen: set[Path]) -> Iterator[Path]:
@@ -88,17 +96,17 @@ def _walk(path: Path, seen: set[Path]) -> Iterator[Path]:
             yield from _walk(entry, seen)
 
 
-def _read_bytes(file: _File) -> bytes:
+def _read_bytes(file: File) -> bytes:
     too_large = TomdsError(f"is larger than {MAX_FILE_BYTES // 1_000_000} MB, the limit for a file")
     try:
-        if file.path is None:
-            data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-        elif file.is_stray and (not file.path.is_file() or file.path.suffix.lower() in _WEB_ASSET_SUFFIXES):
+        if not isinstance(file.source, Path):
+            data = file.source.read(MAX_FILE_BYTES + 1)
+        elif file.is_stray and (not file.source.is_file() or file.source.suffix.lower() in _WEB_ASSET_SUFFIXES):
             raise TomdsError("is not a document")
-        elif file.path.stat().st_size > MAX_FILE_BYTES:
+        elif file.source.stat().st_size > MAX_FILE_BYTES:
             raise too_large
         else:
-            with file.path.open("rb") as stream:
+            with file.source.open("rb") as stream:
                 data = stream.read(MAX_FILE_BYTES + 1)  # a pipe has no size to ask for
     except OSError as error:
         raise TomdsError(f"cannot be read: {error.strerror}") from error

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from bs4.dammit import UnicodeDammit
+from w3lib.encoding import html_body_declared_encoding
 
 from tomds.errors import TomdsError
 from tomds.limits import MAX_CHARACTERS
@@ -28,9 +29,10 @@ def decode(file: str, data: bytes, encoding: str | None) -> str:
             raise TomdsError(f"is not in the encoding given by --encoding: {error}") from error
     else:
         # Statistical detectors misread short files, and even some valid UTF-8; this call tries a fixed order first.
-        decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+        declared = html_body_declared_encoding(data)
+        decoded = UnicodeDammit(data, user_encodings=["utf-8", declared or "utf-8", "windows-1252"])
         text, guess = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
-        is_doubtful = decoded.contains_replacement_characters or not guess.startswith("utf")
+        is_doubtful = decoded.contains_replacement_characters or not (guess.startswith("utf") or guess == declared)
     if _is_binary(text[:_SAMPLE_LENGTH]):
         raise TomdsError("is binary, not text, PDF or DOCX (if it is text in an unusual encoding, give --encoding)")
     if len(text) > MAX_CHARACTERS:

@@ -1,4 +1,4 @@
-"""The body of a Word file, with its tracked changes accepted."""
+"""The body and notes of a Word file, with its tracked changes accepted."""
 
 import io
 import zipfile
@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import docx
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 from lxml.etree import XMLSyntaxError, strip_elements
 
@@ -17,15 +19,18 @@ from .document import BLANK_LINE, Piece, table_row
 MAX_UNPACKED_BYTES = 1_000_000_000
 
 _PARAGRAPH, _ROW, _RUN = qn("w:p"), qn("w:tr"), qn("w:r")
+_NOTES = (RELATIONSHIP_TYPE.FOOTNOTES, RELATIONSHIP_TYPE.ENDNOTES)
 _OLD_COPIES = (qn("w:del"), qn("w:moveFrom"), "{*}Fallback")  # a fallback repeats a text box for older programs
 
 
 def word_paragraphs(data: bytes) -> Iterator[Piece]:
-    """Paragraphs and table rows in reading order, numbered without the empty ones."""
+    """Paragraphs and table rows in reading order, then footnotes and endnotes, numbered without the empty ones."""
     try:
         if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
             raise TomdsError(f"unpacks to more than {MAX_UNPACKED_BYTES // 1_000_000:,} MB, the limit for a DOCX file")
-        body = docx.Document(io.BytesIO(data)).element.body
+        document = docx.Document(io.BytesIO(data))
+        body, links = document.element.body, document.part.rels.values()
+        body.extend(parse_xml(link.target_part.blob) for kind in _NOTES for link in links if link.reltype == kind)
     except TomdsError:
         raise
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, XMLSyntaxError) as error:
