@@ -1,23 +1,13 @@
-import shutil
-
 import pytest
 
 from tomds.app.files import Document, Reading
 from tomds.app.page import render_page
 
 sync_api = pytest.importorskip("playwright.sync_api")
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs Chromium on PATH")
 
 SCRIPT = "</div><script>document.title = 'ran'</script><img src=x>"
 OPENED, CLOSED, BECAUSE = "The bridge opened in 1931.", "It closed in 1987", "because the river rose."
 REPAIRS = f"Repairs took 14 months {SCRIPT}."
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture

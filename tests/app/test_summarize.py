@@ -151,4 +151,4 @@ def test_help_imports_nothing_heavy():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "summarize" in done.stdout and "argparse" in imported
-    assert not imported & {"torch", "transformers", "datasets", "numpy", "trafilatura"}
+    assert not imported & {"torch", "transformers", "datasets", "numpy", "trafilatura", "gradio"}
