@@ -8,9 +8,12 @@ from transformers import Cache
 
 from .attention import Attention, Memory, TopicAttention, TopicMemory, to_bias
 from .configuration_tomds import TomdsConfig
+from .document_set import DocumentSetCondition
 from .embeddings import Embeddings
 from .encoder import TomdsEncoderOutput
+from .errors import TomdsError
 from .layers import PostNormLayer
+from .sentence_graph import SentenceGraph, SentenceGraphAttention
 
 
 class Memories(NamedTuple):
@@ -19,6 +22,8 @@ class Memories(NamedTuple):
     tokens: Memory
     paragraphs: Memory | None = None
     topic: tuple[Memory, Tensor] | None = None
+    document_set: Tensor | None = None  # [batch, d_model], added to the first layer's input
+    sentence_graph: SentenceGraph | None = None  # for the layer whose attention ranks the sentences
 
 
 class DecoderOutput(NamedTuple):
@@ -83,6 +88,10 @@ class TomdsDecoder(nn.Module):
         self.config = config
         self.embeddings = Embeddings(config, has_paragraphs=False)
         self.layers = nn.ModuleList(DecoderLayer(config, index) for index in range(config.decoder_layers))
+        self.document_set = None if config.document_weights is None else DocumentSetCondition(config)
+        self.sentence_attn = SentenceGraphAttention(config) if config.use_sentence_graph else None
+        if config.sentence_top_k is not None and not config.use_sentence_graph:
+            raise TomdsError("sentence_top_k needs use_sentence_graph; set that, or set sentence_top_k to none")
 
     def memories(
         self,
@@ -97,22 +106,36 @@ class TomdsDecoder(nn.Module):
         if self.config.use_topic_attention and topic_ids is not None:
             weights = topic_ids != self.config.pad_token_id if topic_weights is None else topic_weights
             topic = TopicMemory.of(self.embeddings.tokens(topic_ids), weights.float())
-        return [cast(DecoderLayer, layer).memories(encoded, bias, topic) for layer in self.layers]
+        memories = [cast(DecoderLayer, layer).memories(encoded, bias, topic) for layer in self.layers]
+        if self.document_set is not None:
+            memories[0] = memories[0]._replace(document_set=self.document_set(encoded.document_set))
+        if self.sentence_attn is not None:
+            index = self.sentence_attn.state_layer
+            memories[index] = memories[index]._replace(sentence_graph=encoded.sentence_graph)
+        return memories
 
     def forward(
         self, input_ids: Tensor, mask: Tensor | None, memories: list[Memories], cache: Cache | None, inspect: bool
     ) -> DecoderOutput:
         length, device = input_ids.shape[1], input_ids.device
-        start = 0 if cache is None else int(cache.get_seq_length())
-        slots = length if cache is None else cache.get_mask_sizes(length, 0)[0]
+        written = None if cache is None else cache.self_attention_cache
+        start = 0 if written is None else int(written.get_seq_length())
+        slots = length if written is None else written.get_mask_sizes(length, 0)[0]
         visible = torch.arange(slots, device=device) <= torch.arange(start, start + length, device=device)[:, None]
         if mask is not None and mask.shape[1:] == (slots,):
             visible = visible & (mask.bool() | (torch.arange(slots, device=device) == 0))[:, None, None]
 
         history, weights = [self.embeddings(input_ids, start)], []
-        bias = to_bias(visible, history[0])
+        if (document_set := memories[0].document_set) is not None:
+            history[0] = history[0] + document_set.repeat_interleave(len(input_ids) // len(document_set), 0)[:, None]
+        bias, sentence_bias = to_bias(visible, history[0]), None
         for layer, layer_memories in zip(self.layers, memories, strict=True):
-            states, *layer_weights = layer(history[-1], bias, layer_memories, cache, inspect)
+            if sentence_bias is not None:
+                layer_memories = layer_memories._replace(tokens=layer_memories.tokens._replace(bias=sentence_bias))
+            graph = layer_memories.sentence_graph
+            states, *layer_weights = layer(history[-1], bias, layer_memories, written, inspect or graph is not None)
+            if graph is not None and self.sentence_attn is not None:
+                sentence_bias = self.sentence_attn(graph, input_ids, layer_weights[1], cache, start)
             history.append(states)
-            weights += layer_weights
+            weights += layer_weights if inspect else []
         return DecoderOutput(tuple(history), tuple(weights[0::2]), tuple(weights[1::2]))

@@ -8,9 +8,11 @@ from transformers.utils import ModelOutput
 
 from .attention import Attention, DiscourseGraphAttention, LocalAttention, MultiHeadPooling, to_bias
 from .configuration_tomds import TomdsConfig
+from .document_set import DocumentSetEncoder
 from .embeddings import Embeddings
 from .layers import PostNormLayer
 from .layout import ParagraphLayout
+from .sentence_graph import SentenceGraph
 
 
 @dataclass
@@ -19,6 +21,8 @@ class TomdsEncoderOutput(ModelOutput):
     paragraph_states: Tensor = None  # type: ignore[assignment]  # [batch, paragraphs, branch_dim]
     paragraph_mask: Tensor = None  # type: ignore[assignment]
     hidden_states: tuple[Tensor, ...] | None = None
+    document_set: Tensor | None = None  # [batch, d_model]
+    sentence_graph: SentenceGraph | None = None
 
 
 class LocalLayer(PostNormLayer):
@@ -69,6 +73,7 @@ class TomdsEncoder(nn.Module):
         )
         self.pooling = MultiHeadPooling(config.d_model, config.branch_dim, config.branch_attention_heads)
         self.global_layers = nn.ModuleList(GlobalLayer(config) for _ in range(config.global_layers))
+        self.document_set = None if config.document_weights is None else DocumentSetEncoder(config)
 
     def forward(
         self,
@@ -79,6 +84,8 @@ class TomdsEncoder(nn.Module):
         edu_heads: Tensor | None = None,
         paragraph_graph: Tensor | None = None,
         output_hidden_states: bool | None = None,
+        sentence_ids: Tensor | None = None,
+        document_ids: Tensor | None = None,
         **unused: object,
     ) -> TomdsEncoderOutput:
         mask = torch.ones_like(input_ids, dtype=torch.bool) if attention_mask is None else attention_mask.bool()
@@ -99,4 +106,12 @@ class TomdsEncoder(nn.Module):
         paragraphs = self.pooling(states, layout)
         for layer in self.global_layers:
             paragraphs = layer(paragraphs, layout.present, paragraph_graph if self.config.use_graph_attention else None)
-        return TomdsEncoderOutput(states, paragraphs, layout.present, tuple(history) if output_hidden_states else None)
+
+        document_set = graph = None
+        if self.document_set is not None:
+            documents = torch.zeros_like(input_ids) if document_ids is None else document_ids
+            document_set = self.document_set(states, documents, mask)
+        if self.config.use_sentence_graph and sentence_ids is not None:
+            graph = SentenceGraph(states, input_ids, sentence_ids, mask)
+        layer_states = tuple(history) if output_hidden_states else None
+        return TomdsEncoderOutput(states, paragraphs, layout.present, layer_states, document_set, graph)

@@ -1,4 +1,4 @@
-"""Moves between a row of tokens and one block of tokens for each paragraph."""
+"""Moves between a row of tokens and its paragraphs, sentences or documents."""
 
 import torch
 from torch import Tensor
@@ -36,3 +36,17 @@ class ParagraphLayout:
         edus, heads = self.to_blocks(edu_ids), self.to_blocks(heads)
         depends = (heads[:, :, None] == edus[:, None, :]) & (heads[:, :, None] >= 0)
         return depends | depends.mT
+
+
+class TokenGroups:
+    """The tokens of each sentence, or of each document. An id of -1 is in no group."""
+
+    def __init__(self, ids: Tensor, attention_mask: Tensor) -> None:
+        self.ids = ids.masked_fill(~attention_mask, -1)
+        groups = torch.arange(max(int(self.ids.max()), 0) + 1, device=ids.device)
+        self.members = self.ids[..., None] == groups  # [batch, tokens, groups]
+        self.present = self.members.any(1)
+
+    def mean(self, tokens: Tensor) -> Tensor:
+        """[batch, tokens, width] to [batch, groups, width]; an empty group's mean is zero."""
+        return (self.members / self.members.sum(1, keepdim=True).clamp(min=1)).to(tokens.dtype).mT @ tokens

@@ -13,6 +13,7 @@ from .adapters import AdapterLoadingMixin
 from .attention import DiscourseAwareAttention
 from .configuration_tomds import TomdsConfig
 from .decoder import Memories, TomdsDecoder
+from .document_set import SilentLinear
 from .encoder import TomdsEncoder, TomdsEncoderOutput
 from .generation import TomdsGenerationMixin
 from .inputs import IGNORED_LABEL
@@ -44,6 +45,8 @@ class TomdsForConditionalGeneration(AdapterLoadingMixin, PreTrainedModel, TomdsG
 
     def _init_weights(self, module: nn.Module) -> None:
         super()._init_weights(module)
+        if isinstance(module, SilentLinear):
+            init.zeros_(module.weight)
         if isinstance(module, DiscourseAwareAttention):
             init.constant_(module.alpha, self.config.discourse_alpha)
 
@@ -79,6 +82,8 @@ class TomdsForConditionalGeneration(AdapterLoadingMixin, PreTrainedModel, TomdsG
         output_attentions: bool | None = None,
         output_hidden_states: bool | None = None,
         num_items_in_batch: Tensor | int | None = None,
+        sentence_ids: Tensor | None = None,
+        document_ids: Tensor | None = None,
         **kwargs: Any,
     ) -> Seq2SeqLMOutput:
         """`TomdsTokenizer` builds these inputs; all but `input_ids` are optional.
@@ -88,14 +93,16 @@ class TomdsForConditionalGeneration(AdapterLoadingMixin, PreTrainedModel, TomdsG
         edu_heads: [batch, EDUs], the EDU that each depends on, or -1.
         paragraph_graph: [batch, paragraphs, paragraphs], the matrix M.
         topic_ids, topic_weights: [batch, keyword tokens]; a weight of zero marks padding.
+        sentence_ids, document_ids: [batch, tokens], each token's sentence (or -1) and document, counted from 0.
         output_vocabulary: [batch, choices], the only tokens that may be written.
         memories: the encoder's output as each decoder layer reads it. `generate` works it out once.
         """
         if kwargs.get("inputs_embeds") is not None or kwargs.get("decoder_inputs_embeds") is not None:
             raise ValueError("TOMDS takes token ids, not embeddings")
         if encoder_outputs is None:
+            structure = paragraph_ids, edu_ids, edu_heads, paragraph_graph
             encoder_outputs = self.encoder(
-                input_ids, attention_mask, paragraph_ids, edu_ids, edu_heads, paragraph_graph, output_hidden_states
+                input_ids, attention_mask, *structure, output_hidden_states, sentence_ids, document_ids
             )
         if memories is None:
             memories = self.decoder.memories(encoder_outputs, attention_mask, topic_ids, topic_weights)
@@ -108,8 +115,7 @@ class TomdsForConditionalGeneration(AdapterLoadingMixin, PreTrainedModel, TomdsG
         elif cache is None and (self.config.use_cache if use_cache is None else use_cache):
             cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
 
-        written = None if cache is None else cache.self_attention_cache
-        decoded = self.decoder(decoder_input_ids, decoder_attention_mask, memories, written, bool(output_attentions))
+        decoded = self.decoder(decoder_input_ids, decoder_attention_mask, memories, cache, bool(output_attentions))
         logits = self._logits(decoded.hidden_states[-1], output_vocabulary)
         output = Seq2SeqLMOutput(
             loss=None if labels is None else self._loss(logits, labels, num_items_in_batch),

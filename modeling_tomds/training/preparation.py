@@ -24,7 +24,10 @@ from .targets import supported_target
 logger = logging.getLogger(__name__)
 
 _WORDS_PER_REFERENCE_WORD = 1.2
-_ID_COLUMNS = ("input_ids", "attention_mask", "paragraph_ids", "edu_ids", "edu_heads", "topic_ids", "labels")
+_ID_COLUMNS = (
+    "input_ids", "attention_mask", "paragraph_ids", "sentence_ids", "document_ids", "edu_ids", "edu_heads", "topic_ids",
+    "labels",
+)  # fmt: skip
 _INPUTS = {
     **{name: List(Value("int32")) for name in _ID_COLUMNS},
     "paragraph_graph": List(List(Value("int8"))),
