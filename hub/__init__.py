@@ -2,6 +2,15 @@
 
 from .building import from_scratch, warm_start
 from .default import default_model
-from .models import export, load_model, load_pipeline, model_identity
+from .models import export, load_model, load_pipeline, model_identity, publish
 
-__all__ = ["default_model", "export", "from_scratch", "load_model", "load_pipeline", "model_identity", "warm_start"]
+__all__ = [
+    "default_model",
+    "export",
+    "from_scratch",
+    "load_model",
+    "load_pipeline",
+    "model_identity",
+    "publish",
+    "warm_start",
+]

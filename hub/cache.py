@@ -20,9 +20,13 @@ def digest(*files: Path) -> str:
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
 
 
+def cache_path(name: str) -> Path:
+    return Path(os.environ.get("TOMDS_CACHE") or cached_assets_path("tomds", "models"), name).absolute()
+
+
 def cached_folder(name: str, build: Callable[[Path], object]) -> Path:
     """The cache's folder of that name, filled by `build` if it is not there yet."""
-    folder = Path(os.environ.get("TOMDS_CACHE") or cached_assets_path("tomds", "models"), name).absolute()
+    folder = cache_path(name)
     if not folder.is_dir():
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import torch
+from huggingface_hub import CommitInfo
 from transformers import AutoModelForSeq2SeqLM, Pipeline, PreTrainedModel
 from transformers.pipelines import PIPELINE_REGISTRY, REMOVED_TASKS
 
@@ -18,9 +19,10 @@ from .generation import check_lengths
 from .inputs import TomdsCollator, encode_reading, text_tokens
 from .output_vocabulary import wording_vocabulary
 from .paragraphs import check_documents
+from .publishing import PublishingMixin
 from .reader import Reading
 from .support import CHECKS
-from .tokenization_tomds import TomdsTokenizer
+from .tokenization_tomds import TomdsTokenizer, tokenizer_of
 from .words import count_words
 
 Result = dict[str, Any]
@@ -47,9 +49,7 @@ class TomdsPipeline(Pipeline):
         if model.config.model_type != "tomds":
             raise TomdsError(f"this summarization pipeline needs a TOMDS model, not {model.config.model_type!r}")
         if tokenizer is None:
-            if not model.name_or_path:
-                raise TomdsError("this model was not loaded from a folder, so the pipeline needs tokenizer= too")
-            tokenizer = TomdsTokenizer.from_pretrained(model.name_or_path)
+            tokenizer = tokenizer_of(model)
         self._accelerated = Accelerated(precision, keep_dtype=isinstance(kwargs.get("dtype"), torch.dtype))
         super().__init__(model, tokenizer, **kwargs)
 
@@ -80,6 +80,10 @@ class TomdsPipeline(Pipeline):
         """The passages that a summary of `max_words` reads, with their discourse; by default, all that fit."""
         checked = check_documents(documents)
         return describe(self.tokenizer.read(checked, topic, max_words), checked)
+
+    def push_to_hub(self, repo_id: str, **options: Any) -> CommitInfo:
+        """Publish the model with this pipeline's tokenizer; see the model's `push_to_hub`."""
+        return PublishingMixin.push_to_hub(self.model, repo_id, tokenizer=self.tokenizer, **options)
 
     def _sanitize_parameters(self, **kwargs: Any) -> tuple[Result, Result, Result]:
         options = {**kwargs.pop("generate_kwargs", {}), **kwargs}

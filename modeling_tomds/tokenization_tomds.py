@@ -7,7 +7,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from transformers import BatchEncoding, TokenizersBackend
+from transformers import BatchEncoding, PreTrainedModel, TokenizersBackend
 
 from .errors import TomdsError
 from .inputs import Features, TomdsCollator, encode_reading, text_tokens
@@ -17,8 +17,10 @@ from .selection import Budget
 from .topic import Topic
 
 DEFAULT_MAX_WORDS = 120
+NOTICE = "NOTICE.md"
 
 _READER_FILES = {"ranker_file": "ranker.safetensors", "parser_file": "parser.safetensors"}
+_CARRIED_FILES = {**_READER_FILES, "notice_file": NOTICE}
 _SPARE_WORDS = 15  # lets even the shortest summary choose between sentences
 
 
@@ -33,9 +35,10 @@ class TomdsTokenizer(TokenizersBackend):
     Args:
         read_ratio: words to read for each word of `max_words`. None fills the input, whatever `max_words` is.
         max_paragraphs, max_paragraph_tokens: with `model_max_length`, the size of the input.
+        notice_file: the credits and terms that go wherever the weights do. By default, the package's.
     """
 
-    vocab_files_names = {"tokenizer_file": "tokenizer.json", **_READER_FILES}
+    vocab_files_names = {"tokenizer_file": "tokenizer.json", **_CARRIED_FILES}
     model_input_names = ["input_ids", "attention_mask"]
     _auto_class = "AutoTokenizer"
 
@@ -46,11 +49,13 @@ class TomdsTokenizer(TokenizersBackend):
         read_ratio: float | None = None,
         max_paragraphs: int = 64,
         max_paragraph_tokens: int = 150,
+        notice_file: str | None = None,
         **kwargs: Any,
     ) -> None:
         if ranker_file is None or parser_file is None:
             raise TomdsError(f"a TOMDS tokenizer needs {' and '.join(_READER_FILES.values())} in its folder")
         self.ranker_file, self.parser_file = str(Path(ranker_file).absolute()), str(Path(parser_file).absolute())
+        self.notice_file = str(Path(notice_file or Path(__file__).with_name(NOTICE)).absolute())
         self.read_ratio = read_ratio
         self.max_paragraphs = max_paragraphs
         self.max_paragraph_tokens = max_paragraph_tokens
@@ -64,8 +69,10 @@ class TomdsTokenizer(TokenizersBackend):
         return kwargs
 
     def _save_pretrained(self, save_directory: str, file_names: tuple[str, ...], **kwargs: Any) -> tuple[str, ...]:
-        for attribute, name in _READER_FILES.items():
+        for attribute, name in _CARRIED_FILES.items():
             source, target = getattr(self, attribute), Path(save_directory, name)
+            if name == NOTICE and not Path(source).is_file():  # remote code, from a folder that has none
+                continue
             if not (target.exists() and target.samefile(source)):
                 shutil.copyfile(source, target)
             file_names += (str(target),)
@@ -113,3 +120,10 @@ class TomdsTokenizer(TokenizersBackend):
         if reading.status != "ok":
             raise TomdsError(f"there is nothing to summarize: {reading.status}")
         return BatchEncoding(TomdsCollator(self)([encode_reading(self, reading)]))
+
+
+def tokenizer_of(model: PreTrainedModel) -> TomdsTokenizer:
+    """The tokenizer saved where `model` was loaded from."""
+    if not model.name_or_path:
+        raise TomdsError("this model was not loaded from a folder, so it needs tokenizer= too")
+    return TomdsTokenizer.from_pretrained(model.name_or_path)

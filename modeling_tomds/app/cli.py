@@ -11,7 +11,7 @@ from tomds.errors import TomdsError
 
 from . import terminal
 
-COMMANDS = ("summarize", "batch", "evaluate", "export", "demo")
+COMMANDS = ("summarize", "batch", "evaluate", "export", "publish", "demo")
 INTERRUPTED, PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE
 
 
