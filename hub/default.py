@@ -11,6 +11,7 @@ from transformers.dynamic_module_utils import get_relative_import_files
 
 from tomds import modeling_tomds
 from tomds.configuration import FOLDER, preset
+from tomds.configuration_tomds import TomdsConfig
 from tomds.tokenization_tomds import NOTICE
 
 from .building import BASE_MODEL, warm_start
@@ -48,7 +49,10 @@ def is_default(folder: Path) -> bool:
 
 
 def _settings(file: Path) -> dict[str, object]:
-    return {name: value for name, value in json.loads(file.read_bytes()).items() if name not in _INCIDENTAL}
+    settings = json.loads(file.read_bytes())
+    if file.name == "config.json":  # the cached one may be older than some of the fields
+        settings = TomdsConfig.from_dict(settings).to_dict()
+    return {name: value for name, value in settings.items() if name not in _INCIDENTAL}
 
 
 def code_files() -> list[Path]:

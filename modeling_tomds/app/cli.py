@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 
 from tomds.errors import TomdsError
 
@@ -19,8 +18,6 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="tomds", description="Summarize documents by topic, with references.")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in COMMANDS:
-        if find_spec(f".{name}", __package__) is None:
-            continue
         command = import_module(f".{name}", __package__)
         purpose = (command.__doc__ or "").partition("\n")[0]
         subparser = subparsers.add_parser(name, help=purpose, description=purpose)

@@ -1,4 +1,4 @@
-"""Save a model as a self-contained folder that Transformers loads without this package."""
+"""Save a model and its card as a self-contained folder that Transformers loads without this package."""
 
 import argparse
 

@@ -217,6 +217,7 @@ def test_python_callers_get_a_tomds_error(user, folder):
 
 def test_the_manuals_snippets_run(user, hub, folder):
     page = (Path(__file__).parents[2] / "docs/publishing.md").read_text("utf-8")
-    code = "\n".join(re.findall(r"```python\n(.*?)```", page, re.S))
-    user("snippets", code.replace("OWNER/NAME", "tester/manual").replace('"my-model"', repr(str(folder))))
+    page = page.replace("OWNER/NAME", "tester/manual").replace("my-model", folder.as_posix())
+    assert user("tomds", *re.search(r"(?m)^tomds (publish .*)", page)[1].split())[0] == 0
+    user("snippets", "\n".join(re.findall(r"```python\n(.*?)```", page, re.S)))
     assert set(hub.files("tester/manual")) == COMPLETE
