@@ -45,7 +45,7 @@ class TomdsConfig(PreTrainedConfig):
     # The document-set paper's additions; see docs/document-sets.md. Off, they are not built.
     document_weights: str | None = None  # "uniform" or "learned" adds the document-set encoder
     use_sentence_graph: bool = False
-    sentence_graph_layers: int | None = None  # how many decoder layers, from the top, it steers; None for half
+    sentence_graph_layers: int | None = None  # how many decoder layers, from the top, it steers; None for a quarter
     sentence_top_k: int | None = None  # the paper's is 15
 
     learned_positions: bool = False  # BART's running positions, in the place of Eq. 7-9

@@ -97,11 +97,9 @@ class SentenceGraphAttention:
 
     def __init__(self, config: TomdsConfig) -> None:
         layers, top_k = config.sentence_graph_layers, config.sentence_top_k
-        layers = config.decoder_layers // 2 if layers is None else layers
+        layers = max(config.decoder_layers // 4, 1) if layers is None else layers
         if not 0 < layers < config.decoder_layers:
-            raise TomdsError(
-                f"sentence_graph_layers must be 1 or more, and below the decoder's {config.decoder_layers}, not {layers}"
-            )
+            raise TomdsError(f"sentence_graph_layers must be from 1 to {config.decoder_layers - 1}, not {layers}")
         if top_k is not None and top_k < 1:
             raise TomdsError(f"sentence_top_k must be 1 or more, or none, not {top_k}")
         self.state_layer = config.decoder_layers - layers - 1
