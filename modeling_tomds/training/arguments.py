@@ -23,6 +23,9 @@ class ModelArguments:
         default_factory=lambda: ["q_proj", "k_proj", "v_proj", "out_proj", "fc1", "fc2"],
         help="Linear layers of the token layers, as regular expressions for the ends of their names.",
     )
+    trainable_modules: list[str] = HfArg(
+        default_factory=list, help="Train only these modules, such as decoder or encoder.layers.11. Default: all."
+    )
     delta_file: str | None = HfArg(default=None, help="Also write what was trained here, as the package ships it.")
 
     def __post_init__(self) -> None:
@@ -36,6 +39,9 @@ class DataArguments:
         default_factory=list, help="Files or Hub datasets. FILE:N takes N examples of FILE, drawn by the seed."
     )
     validation_file: list[str] = HfArg(default_factory=list, help="The same, for evaluation.")
+    held_out_share: float = HfArg(
+        default=0.0, help="Without --validation_file, evaluate on this share of each training file, kept from training."
+    )
     data_dir: str | None = HfArg(default=None, help="Where to look for files with relative names.")
     max_train_samples: int | None = HfArg(default=None, help="The N of each training file that has none.")
     max_eval_samples: int | None = HfArg(default=None, help="The N of each validation file that has none.")
@@ -55,6 +61,10 @@ class DataArguments:
         counts = [*self.max_words, self.max_train_samples, self.max_eval_samples]
         if any(count is not None and count < 1 for count in counts):
             raise TomdsError("--max_words, --max_train_samples and --max_eval_samples must be 1 or more")
+        if not 0 <= self.held_out_share < 1:
+            raise TomdsError(f"--held_out_share must be at least 0 and below 1, not {self.held_out_share}")
+        if self.held_out_share and self.streaming and not self.validation_file:
+            raise TomdsError("--held_out_share cannot split a stream; give --validation_file")
 
 
 @dataclass

@@ -1,10 +1,12 @@
 """All of one run's data: its training files together, and its validation files together."""
 
+import random
 from collections.abc import Iterator
 from itertools import islice
 
 from datasets import Dataset, IterableDataset, concatenate_datasets, interleave_datasets
 
+from tomds.errors import TomdsError
 from tomds.tokenization_tomds import TomdsTokenizer
 
 from . import examples
@@ -25,6 +27,10 @@ class Corpus:
             for file in train
         ]
         self.validation_rows = [(file.name, examples.load(file, seed, data.cache_dir)) for file in validation]
+        if data.held_out_share and not validation:
+            splits = [(name, *_split(rows, data.held_out_share, seed, name)) for name, rows in self.train_rows]
+            self.train_rows = [(name, kept) for name, kept, _ in splits]
+            self.validation_rows = [(name, held_out) for name, _, held_out in splits]
 
     def texts(self, examples_per_file: int) -> Iterator[str]:
         """Training text, to learn a vocabulary from."""
@@ -50,3 +56,12 @@ class Corpus:
 
     def _preparation(self, tokenizer: TomdsTokenizer) -> Preparation:
         return Preparation(tokenizer, self.data.targets, self.data.max_words, self.seed)
+
+
+def _split(rows: Dataset, share: float, seed: int, name: str) -> tuple[Dataset, Dataset]:
+    """The rows to train on and those held out, at least one of each, in file order."""
+    if len(rows) < 2:
+        raise TomdsError(f"{name}: one example cannot be both trained on and held out; give more, or --validation_file")
+    count = min(max(round(share * len(rows)), 1), len(rows) - 1)
+    held_out = set(random.Random(seed).sample(range(len(rows)), count))
+    return rows.select(sorted(set(range(len(rows))) - held_out)), rows.select(sorted(held_out))

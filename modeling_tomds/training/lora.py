@@ -13,6 +13,7 @@ from tomds.errors import TomdsError
 from tomds.modeling_tomds import TomdsForConditionalGeneration
 
 from .arguments import ModelArguments
+from .freezing import is_within
 
 _TOKEN_LAYER = re.compile(r"(encoder|decoder)\.layers\.")
 
@@ -20,11 +21,13 @@ _TOKEN_LAYER = re.compile(r"(encoder|decoder)\.layers\.")
 def with_lora(model: TomdsForConditionalGeneration, base: Base, arguments: ModelArguments) -> PeftModel:
     modules = dict(model.named_modules())
     linear = [name for name, module in modules.items() if isinstance(module, nn.Linear) and _TOKEN_LAYER.match(name)]
-    candidates = [name for name in linear if not ADDITIONS.match(name)]
+    candidates = [name for name in linear if not ADDITIONS.match(name) and is_within(name, arguments.trainable_modules)]
     targets: set[str] = set()
     for pattern in arguments.lora_target_modules:
         if not (matches := {name for name in candidates if re.search(rf"(^|\.)({pattern})$", name)}):
-            raise TomdsError(f"--lora_target_modules: {pattern!r} names no linear layer of the token layers")
+            raise TomdsError(
+                f"--lora_target_modules: {pattern!r} names no linear layer of the token layers in training"
+            )
         targets |= matches
     config = LoraConfig(
         r=arguments.lora_r,

@@ -59,7 +59,7 @@ def parse_settings(argv: Sequence[str] | None = None) -> Settings:
         part: _checked(part, {**inherited.get(part, {}), **sections[part], **_assignments(values.pop(flag))})
         for part, flag in _OVERRIDE_FLAGS.items()
     }
-    for key in ("train_file", "validation_file", "max_words", "lora_target_modules"):
+    for key in ("train_file", "validation_file", "max_words", "lora_target_modules", "trainable_modules"):
         values[key] = values[key] if isinstance(values[key], list) else [values[key]]
     if not values["output_dir"]:
         raise TomdsError("name the folder for the result with --output_dir")
@@ -77,7 +77,9 @@ def _parser() -> HfArgumentParser:
     parser = HfArgumentParser(
         (ModelArguments, DataArguments, StoppingArguments, Seq2SeqTrainingArguments), description="Train TOMDS."
     )
-    parser.add_argument("recipe", nargs="?", default="finetune", help="paper, default, finetune, or a YAML file.")
+    parser.add_argument(
+        "recipe", nargs="?", default="finetune", help="paper, default, finetune, few-shot, or a YAML file."
+    )
     for part, flag in _OVERRIDE_FLAGS.items():
         parser.add_argument(f"--{flag}", nargs="+", default=[], metavar="NAME=VALUE", help=f"Settings of the {part}.")
     parser.set_defaults(**_DEFAULTS)
@@ -126,9 +128,9 @@ def _checked(part: str, settings: dict[str, Any]) -> dict[str, Any]:
 
 def _evaluation_settings(values: dict[str, Any]) -> dict[str, Any]:
     """Given validation data, evaluate whenever a checkpoint is saved."""
-    if not values["validation_file"]:
+    if not (values["validation_file"] or values["held_out_share"]):
         if values["early_stopping_patience"] or values["eval_strategy"] not in (None, "no"):
-            raise TomdsError("evaluation and early stopping need --validation_file")
+            raise TomdsError("evaluation and early stopping need --validation_file or --held_out_share")
         return {"eval_strategy": "no"}
     return {
         "eval_strategy": values["eval_strategy"] or values["save_strategy"],

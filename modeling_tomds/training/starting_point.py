@@ -20,6 +20,7 @@ from tomds.support import CHECKS
 from tomds.tokenization_tomds import TomdsTokenizer
 
 from .arguments import ModelArguments, Overrides
+from .freezing import check_modules, freeze_all_but
 from .lora import name_base, with_lora
 
 logger = logging.getLogger(__name__)
@@ -44,8 +45,10 @@ def starting_point(
         model.generation_config.validate(strict=True)  # else the first checkpoint would fail to save
     except ValueError as error:
         raise TomdsError(" ".join(str(error).split())) from error
+    check_modules(model, arguments.trainable_modules)
     if arguments.use_peft and not isinstance(model, PeftModel):
         model = with_lora(model, identify(model, arguments.model_name_or_path), arguments)
+    freeze_all_but(model, arguments.trainable_modules)
     return model, tokenizer
 
 

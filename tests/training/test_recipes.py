@@ -89,7 +89,7 @@ def test_bad_settings_get_one_message(command, tmp_path, tiny_folder, capsys, fl
 
 
 def test_a_bad_recipe_is_named(command, tmp_path):
-    with pytest.raises(TomdsError, match="default, finetune, paper"):
+    with pytest.raises(TomdsError, match="default, few-shot, finetune, paper"):
         parse_settings(command(tmp_path, recipe="papers"))
     (tmp_path / "mine.yaml").write_text("lerning_rate: 1")
     with pytest.raises(TomdsError, match="mine.yaml: unknown setting lerning_rate"):
