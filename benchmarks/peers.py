@@ -14,14 +14,13 @@ from huggingface_hub import cached_assets_path
 from panel import SETS, add_panel_arguments, sample
 from transformers import GenerationConfig
 
-from tomds.evaluation.baselines.bart import Bart
+from tomds.evaluation.baselines import BART_BASELINES, load_baseline, parse_baseline
 from tomds.evaluation.baselines.engine import BEAMS, Engine
-from tomds.evaluation.baselines.rerank_bart import RerankBart
 from tomds.evaluation.options import add_cache_argument, open_cache
 from tomds.evaluation.predictions import System, predict
 from tomds.evaluation.pretrained import BART
 
-PEERS: dict[str, type[Bart]] = {"bart": Bart, "rerank-bart": RerankBart}
+PEERS = BART_BASELINES
 BATCH_SIZE = 8
 
 
@@ -64,7 +63,9 @@ def converted(checkpoint: str) -> Path:
 
 
 def peer_system(name: str) -> System:
-    return System(name, f"{name}, CTranslate2 int8", lambda: PEERS[name](CTranslate2Engine()).predict, BATCH_SIZE)
+    parse_baseline(name)  # a wrong method is named before any system runs
+    identity = f"{name}, CTranslate2 int8"
+    return System(name, identity, lambda: load_baseline(name, CTranslate2Engine()).predict, BATCH_SIZE)
 
 
 def main() -> None:

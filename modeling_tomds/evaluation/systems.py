@@ -1,11 +1,12 @@
 """Turns a name or a function into a system that can be scored."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 from uuid import uuid4
 
 from tomds.errors import TomdsError
 
-from .baselines import BASELINES, load_baseline
+from .baselines import BASELINES, is_baseline, load_baseline, parse_baseline
 from .data import Example, TopicLike
 from .predictions import Predictor, Result, System
 from .topline import Topline
@@ -21,7 +22,8 @@ def named_system(name: str) -> System:
     """A baseline, `topline`, `tomds` for the default model, or else a model's folder or Hub id."""
     if name == CEILING:
         return System(name, f"{name} {REVISION}", lambda: Topline().predict, sees_references=True)
-    if name in BASELINES:
+    if is_baseline(name):
+        parse_baseline(name)  # a wrong method is named before any system runs
         return System(name, f"{name} {REVISION}", lambda: load_baseline(name).predict)
     return _model_system(name)
 
@@ -29,6 +31,19 @@ def named_system(name: str) -> System:
 def function_system(name: str, summarize: Summarizer, identity: str | None = None) -> System:
     """Wraps `summarize(documents, topic, max_words)`. Its predictions are reused only if it is given an identity."""
     return System(name, identity or uuid4().hex, lambda: _one_by_one(summarize))
+
+
+def pipeline_predictor(
+    pipeline: Callable[..., Any], options: Callable[[int], dict[str, Any]] | None = None
+) -> Predictor:
+    """`options(max_words)` gives further keywords for each call of the pipeline."""
+
+    def summarize(documents: list[str], topic: TopicLike, max_words: int) -> Result:
+        keywords = options(max_words) if options else {}
+        (result,) = pipeline({"documents": documents, "topic": topic}, max_words=max_words, **keywords)
+        return result
+
+    return _one_by_one(summarize)
 
 
 def check_among(names: Sequence[str], mentioned: Iterable[str]) -> None:
@@ -47,12 +62,7 @@ def _model_system(name: str) -> System:
             pipeline = load_pipeline(model)
         except TomdsError as error:
             raise TomdsError(f"{error}\nSystems that are not models: {', '.join([*BASELINES, CEILING])}") from error
-
-        def summarize(documents: list[str], topic: TopicLike, max_words: int) -> Result:
-            (result,) = pipeline({"documents": documents, "topic": topic}, max_words=max_words)
-            return result
-
-        return _one_by_one(summarize)
+        return pipeline_predictor(pipeline)
 
     return System(name, f"model {model_identity(model)}", load)
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tomds.errors import TomdsError
-from tomds.evaluation.baselines import BASELINES, load_baseline
+from tomds.evaluation.baselines import BART_BASELINES, BASELINES, load_baseline
 from tomds.evaluation.baselines.bart import Bart
 from tomds.evaluation.baselines.engine import TransformersEngine
 from tomds.evaluation.baselines.rerank_bart import RerankBart, even_paragraphs
@@ -16,7 +16,7 @@ from tomds.evaluation.tfidf import term_vectors, tfidf_centrality, tfidf_relevan
 from tomds.paragraphs import read_paragraphs
 from tomds.words import content_words, count_words, words
 
-EXTRACTIVE = [name for name in BASELINES if "bart" not in name]
+EXTRACTIVE = [name for name in BASELINES if name not in BART_BASELINES]
 
 
 @pytest.fixture(scope="module")

@@ -13,6 +13,11 @@ from .engine import Engine, TransformersEngine
 SHORTEST, LONGEST = 0.92, 1.25
 
 
+def token_bounds(max_words: int) -> tuple[int, int]:
+    longest = min(round(LONGEST * max_words), Engine.longest_output)
+    return min(round(SHORTEST * max_words), longest), longest
+
+
 class Bart(Baseline):
     """bart-large-cnn (Lewis et al. 2020) on the start of the cluster. It cites nothing."""
 
@@ -54,5 +59,4 @@ class Bart(Baseline):
             return []
         texts = [" ".join(paragraph.text for paragraph in reading) for reading in readings]
         inputs = self.engine.encode(texts, self.input_tokens)
-        longest = min(round(LONGEST * max_words), self.engine.longest_output)
-        return self.engine.decode(self.engine.generate(inputs, min(round(SHORTEST * max_words), longest), longest))
+        return self.engine.decode(self.engine.generate(inputs, *token_bounds(max_words)))
