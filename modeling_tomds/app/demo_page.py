@@ -20,11 +20,13 @@ _ENCODINGS = (
     "mac-roman",
 )
 _STYLE = """
-#answer .answer { display: flex; flex-direction: column; gap: .5rem; height: calc(100dvh - 2rem); min-height: 30rem; }
+#answer .answer { display: flex; flex-direction: column; gap: .5rem; height: calc(100dvh - 3.5rem); min-height: 30rem; }
 #answer iframe { flex: 1; width: 100%; border: 1px solid var(--border-color-primary); border-radius: 8px; }
 #answer .messages { max-height: 30%; overflow: auto; overflow-wrap: anywhere; }
 #answer .messages p { margin: 0 0 .25rem; padding: .6rem 1rem; border-radius: 8px; background: #f59e0b26; }
-#answer .welcome { margin: auto; max-width: 28rem; font-size: 1.1rem; color: var(--body-text-color-subdued); }
+#answer .welcome { margin: 25dvh auto 0 !important; max-width: 28rem; font-size: 1.1rem; }
+#files td { padding: .2rem .4rem; font-size: .8rem; }
+#files .download { display: none; }
 """
 
 
@@ -33,7 +35,7 @@ def build_page(summarizer: Summarizer, max_words: int) -> gr.Blocks:
     with page, gr.Row():
         with gr.Column(scale=1, min_width=280):
             gr.Markdown("## TOMDS")
-            files = gr.File(label="Files", file_count="multiple", height=190)
+            files = gr.File(label="Files", file_count="multiple", height=190, elem_id="files")
             text = gr.Textbox(label="Or paste text", lines=2, max_lines=4)
             topic = gr.Textbox(label="Topic", placeholder="A phrase or a question", max_lines=1)
             words = gr.Number(max_words, label="Most words", precision=0, step=10)

@@ -11,6 +11,7 @@ from tomds.errors import TomdsError
 from tomds.topic import Topic
 
 from .records import Source, read_records
+from .row_formats import find_column
 
 TopicLike = str | list[str] | dict[str, float] | None
 
@@ -77,21 +78,27 @@ def _example(row: Any, columns: Columns, need_summaries: bool, number: int) -> E
     if not isinstance(row, Mapping):
         raise TomdsError(f"must be an object with named fields, not {type(row).__name__}")
     documents = _texts(row, columns.documents or "documents")
-    usual_references = "summaries" if row.get("summaries") is not None else "summary"
+    usual_references = "summaries" if _optional(row, None, "summaries") is not None else "summary"
     summaries = _references(row, columns.summaries or usual_references) if need_summaries else []
     topic = _topic(_optional(row, columns.topic, "topic"), columns.topic or "topic")
     identifier = _optional(row, columns.id, "id")
     return Example(str(number if identifier is None else identifier), topic, documents, summaries)
 
 
+def _field_name(row: Mapping[str, Any], column: str) -> str | None:
+    return column if column in row else find_column((name for name in row if isinstance(name, str)), [column])
+
+
 def _required(row: Mapping[str, Any], column: str) -> Any:
-    if column not in row:
+    if (name := _field_name(row, column)) is None:
         raise TomdsError(f"field {column!r} is missing; the row has {', '.join(map(repr, row)) or 'no fields'}")
-    return row[column]
+    return row[name]
 
 
 def _optional(row: Mapping[str, Any], column: str | None, usual_column: str) -> Any:
-    return row.get(usual_column) if column is None else _required(row, column)
+    if column is None and _field_name(row, usual_column) is None:
+        return None
+    return _required(row, column or usual_column)
 
 
 def _texts(row: Mapping[str, Any], column: str) -> list[str]:

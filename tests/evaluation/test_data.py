@@ -89,6 +89,11 @@ def test_a_table_may_have_semicolons_a_title_and_empty_rows(tmp_path):
     assert load_examples(path) == [Example("1", None, ["One, two."], ["One."])]
 
 
+def test_the_case_of_a_column_name_does_not_matter():
+    rows = [{"ID": "a", "Topic": "floods", "Documents": "Floods came.", "SUMMARIES": "Floods."}]
+    assert load_examples(rows) == [Example("a", "floods", ["Floods came."], ["Floods."])]
+
+
 def test_a_stray_quote_spoils_only_its_row(tmp_path):
     path = tmp_path / "data.csv"
     path.write_text('documents,summary\n"One" two.,One.\nThree.,Three.\n')
