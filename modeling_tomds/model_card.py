@@ -56,7 +56,7 @@ def model_card(folder: Path, name: str, results: str | None = None, tags: Iterab
     introduction, heading, sections = own.text.strip().partition("\n## ")
     notice = (folder / NOTICE).read_text("utf-8") if (folder / NOTICE).is_file() else ""
     parts = (introduction, _USE.format(name=name), heading + sections, _LIMITS, re.sub(r"(?m)^#", "##", notice))
-    metadata = ModelCardData(**_METADATA, **own.data.to_dict(), tags=[*_TAGS, *tags])
+    metadata = ModelCardData(**(_METADATA | own.data.to_dict()), tags=[*_TAGS, *tags])
     text = f"---\n{metadata.to_yaml()}\n---\n\n" + "\n\n".join(part.strip() for part in parts if part)
     return f"{text}\n\n{_seal(text)}\n"
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from huggingface_hub import CommitInfo, CommitOperationAdd, CommitOperationDelete, HfApi, get_token
+from huggingface_hub import CommitInfo, CommitOperation, CommitOperationAdd, CommitOperationDelete, HfApi, get_token
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from huggingface_hub.utils import validate_repo_id
 
@@ -55,7 +55,7 @@ class Repository:
             if CARD in present and is_generated(files[CARD].read_text("utf-8")) and self._has_own_card(revision):
                 logger.warning("%s keeps its %s, which was written or edited by hand.", self.id, CARD)
                 del files[CARD]
-            operations = [
+            operations: list[CommitOperation] = [
                 *(CommitOperationAdd(name, file) for name, file in files.items()),
                 *(CommitOperationDelete(name) for name in set(present) - set(files) if _OLD_WEIGHTS.fullmatch(name)),
             ]
