@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from tomds.errors import TomdsError
 
-from .row_formats import CSV_SUFFIXES, JSON_LINES_SUFFIXES, JSON_SUFFIXES, csv_rows, json_line_rows, json_rows
+from .row_formats import CSV_SUFFIXES, JSON_LINES_SUFFIXES, JSON_SUFFIXES, Row, csv_rows, json_line_rows, json_rows
 
 Source = str | PathLike[str] | Iterable[Mapping[str, Any]]
 
@@ -47,6 +47,7 @@ def _read_file(path: str, file_type: str, key_columns: Sequence[str]) -> Iterato
     try:
         # Undecodable bytes become lone surrogates, so that they spoil only the row that holds them.
         with opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape", newline="") as file:
+            rows: Iterator[Row]
             if file_type in CSV_SUFFIXES:
                 rows = (row._replace(fields=_cell_values(row.fields)) for row in csv_rows(file, key_columns))
             else:
