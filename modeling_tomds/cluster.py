@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .dialogue import with_speakers
 from .language import english_paragraphs
-from .paragraphs import Paragraph, distinct, split_paragraphs
+from .paragraphs import Paragraph, Sentence, distinct, split_paragraphs
 from .words import STOP_WORDS, stem, words
 
 Floats = NDArray[np.floating]
@@ -29,6 +29,11 @@ class Occurrences(NamedTuple):
 
     def per_term(self, sentence_values: Floats) -> Floats:
         return np.bincount(self.terms, sentence_values[self.rows], self.term_count).astype(float)
+
+    def group_counts(self, group_of: Integers) -> Integers:
+        """For each term, how many groups of sentences, such as documents, have it."""
+        groups = group_of.max() + 1
+        return np.bincount(np.unique(self.terms * groups + group_of[self.rows]) // groups, minlength=self.term_count)
 
 
 class Cluster:
@@ -50,6 +55,15 @@ class Cluster:
         self.unigrams, self.bigrams = self._index()
         self.idf = np.log((len(self.sentences) + 1) / (self.unigrams.per_term(np.ones(len(self.sentences))) + 0.5))
         self.memo: dict[str, object] = {}  # what a ranker has worked out that holds for every topic
+
+    def speaker(self, row: int) -> Sentence | None:
+        paragraph: Paragraph = self.paragraphs[self.paragraph_of[row]]
+        return paragraph.speaker
+
+    def attributed(self, row: int) -> str:
+        """The sentence behind its speaker's name, if it has one."""
+        speaker = self.speaker(row)
+        return (f"{speaker.text}: " if speaker else "") + self.sentences[row].text
 
     def _index(self) -> tuple[Occurrences, Occurrences]:
         """Content words, and pairs of neighbouring words of which at least one is a content word."""

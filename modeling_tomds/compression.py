@@ -3,53 +3,110 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from .facts import NEGATION
 from .reader import Passage
-from .sentences import Span
+from .sentences import Span, is_balanced
 from .support import EMPHASIS
+from .words import count_words
 
-_ASIDE = re.compile(r" ?\((?!s\))[^()]*\)(?=[ ,.;:]|$)| \[[^\[\]]*\](?=[ ,.;:])")
-_CONNECTIVE = re.compile(
-    r"(?:(?:However|Moreover|Furthermore|Additionally|In addition|Also|Thus|Therefore|Hence|Indeed|In fact|Of course"
-    r"|For (?:example|instance)|Finally|First(?:ly)?|Second(?:ly)?|Specifically|In particular|Nevertheless|Nonetheless"
-    r"|Meanwhile|Similarly|Likewise|Instead|As a result|Consequently|On the other hand|(?:In|By) contrast|Overall|Now"
-    r"|Unfortunately|Fortunately|Basically|Actually|Still|Then"
-    r"|To this end|In this (?:paper|work|study|article)"
-    r"|Ultimately|Essentially|Importantly|In (?:short|summary|conclusion)),"
-    r"|(?:And|But|So(?! (?:far|that|long|much|many))|Yet),?) "
-    rf"|(?<!not)(?<!n't)(?<!but)(?<!\ba)(?<!\ban) (?:{'|'.join(sorted(EMPHASIS))})(?= \w)"
-    r"|(?<=\w), (?:however|for example|for instance|of course|in fact|therefore),"
+_VERB = r"(?:is|are|was|were|ha(?:s|ve|d)|can|could|may|might|will|would|should|must|do(?:es)?|did|became|\w{2,}ed)\b"
+_EXAMPLE = r"(?:including|such as|especially|particularly|notably)"
+_COMMENT = r"(?:however|for example|for instance|of course|in fact|therefore|though|in turn|too|as well)"
+_END = r"(?=[.!]$)"
+_OPTIONAL = tuple(
+    re.compile(pattern)
+    for pattern in (
+        # Asides
+        r" \([^()]*\)(?=[ ,.;:]|$)| \[[^\[\]]*\](?=[ ,.;:])",
+        r"(?<=\w)( ?(?:—|--) ?| [-–] )(?!but|if|at least|except|not|unless)[^—–;]+?\1(?=\w)",
+        rf"(?<=\w), (?:{_EXAMPLE}|wh(?:ich|o|ose)|(?:\w+ )?(?:known as|called|referred to as)) [^;]*?,(?= {_VERB})",
+        # Connectives and emphasis
+        r"^(?:However|Moreover|Furthermore|Additionally|In addition|Indeed|In fact|Of course|For (?:example|instance)"
+        r"|Finally|First(?:ly)?|Second(?:ly)?|Third(?:ly)?|Lastly|Next|Specifically|In particular|Nevertheless|Further"
+        r"|Nonetheless|Meanwhile|Similarly|Likewise|Instead|As a result|Consequently|On the other hand|Overall|Now|Well"
+        r"|(?:In|By) contrast|Unfortunately|Fortunately|Basically|Actually|Still|To this end|Besides|Anyway|In turn"
+        r"|In this (?:paper|work|study|article)|Ultimately|Essentially|Importantly|Interestingly|Notably|Obviously"
+        r"|In (?:short|summary|conclusion|other words)|That is|At the same time|Accordingly|Conversely), ",
+        r"^(?:And|But|So(?! (?:far|that|long|much|many))|Yet|Thus(?! far)|Therefore|Hence|Then|Suddenly|Presently"
+        r"|Also(?! \w+(?:ed|wn)\b)|After a (?:moment|while)|At (?:last|length)),? ",
+        rf"(?<!not)(?<!n't)(?<!but)(?<!\ba)(?<!\ban)(?<!\bthe) (?:{'|'.join(sorted(EMPHASIS))})(?= \w)",
+        rf"(?<=\w), {_COMMENT}(?:,(?= {_VERB})|(?=,)|{_END})",
+        # Openings that concede, compare or give a reason, before a main clause that names its own subject
+        r"^(?:Although|Though|Even though|Despite|In spite of|Whereas|Besides|In addition to|Along with|Unlike|Like"
+        r"|Because|Thanks to|Due to|Inspired by|Motivated by) [^,;]+, "
+        rf"(?=(?:[A-Z]|the |an? |there )[^,]*? {_VERB}|we )",
+        r"^(?:To|In order to) (?:address|solve|tackle|overcome|alleviate|mitigate) th(?:is|ese)\b[^,;]*, ",
+    )
 )
-_EXAMPLES = re.compile(r", (?:including|such as|especially|particularly|notably) [^;]*?(?=[.!]$)")
+# Endings that add to a statement which is whole without them.
+_TAIL = re.compile(
+    rf"(?:, (?:{_EXAMPLE}|which|where|whose|along with|followed by|(?:result|lead|mak|caus|allow|rang)ing)"
+    rf"|,? (?:as well as|in order to|so that|so as to)| such as(?!.* {_VERB})) (?!.*, {_VERB})[^;]*?{_END}"
+)
 _FULL_STOP = re.compile(r"[.!]$")
 _JOINT = re.compile(r"(?:[,;]| [-–—]+|—) ?$")
 _CLOSING_RELATIONS = {"elaboration", "explanation", "evaluation", "restatement", "causal", "purpose", "mode", "context"}
-_COORDINATED = re.compile(r"(?:and|but|while|whereas|although|though) ")
+_SUBORDINATE = re.compile(r"(?:wh\w+|as|with|because|since|so|thus|thereby|due|to|by|in|an?|the|\w+ing|\w+ly) ")
+_COORDINATED = re.compile(r"(?:and|while|whereas|then) ")
+_RESERVATION = re.compile(r"(?:but|although|though|however|except|yet|at least)\b")  # the rest would mislead alone
+_MEANS = re.compile(r"(?:by \w+ing|using|through|to) ")
+_NEW_SUBJECT = re.compile(r"\w+ (?:[A-Z]|(?:the|an?|it|its|he|his|she|her|they|their|there|this|these|we|you)\b)")
+_NEEDS_MORE = re.compile(r"\b(?:both|either|between|only|if|unless)\b", re.I)
+_NO_OPENING = re.compile(r"(?:but|and|yet|so|it|its|he|his|she|her|they|their|this|these|most|some|others?)\b")
+_SHORTEST_STATEMENT, _LONG_STATEMENT = 7, 11  # words
 
 
 def optional_spans(passage: Passage, index: int) -> list[Span]:
-    """Offsets into sentence `index`: asides, connectives, and satellite clauses that punctuation sets off."""
+    """Offsets into sentence `index`: asides, connectives, and clauses that the rest does not depend on."""
     text = passage.paragraph.sentences[index].text
-    spans = [match.span() for pattern in (_ASIDE, _CONNECTIVE, _EXAMPLES) for match in pattern.finditer(text)]
-    for start, end, relation in _satellites(passage, index):
-        joint = _JOINT.search(text, 0, start)
-        if start == 0 and relation == "adversative" and text[end - 1] == ",":
-            spans.append((0, end + 1))
-        elif joint and end == len(text) and _FULL_STOP.search(text):
-            coordinated = relation in ("joint", "adversative") and (
-                joint[0][0] == ";" or _COORDINATED.match(text, start)
-            )
-            if relation in _CLOSING_RELATIONS or coordinated:
-                spans.append((joint.start(), end - 1))
-        elif joint and relation == "elaboration" and text[end - 1] == joint[0][0] == ",":
-            spans.append((joint.start(), end))
-    return sorted({span for span in spans if _is_balanced(text[slice(*span)]) and _is_balanced(text[: span[0]])})
+    spans = [match.span() for pattern in _OPTIONAL for match in pattern.finditer(text)]
+    spans += [match.span() for match in _TAIL.finditer(text) if _can_end(text, match.start())]
+    spans += [span for satellite in _satellites(passage, index) for span in _clause(text, *satellite)]
+    return sorted({span for span in spans if is_balanced(text[slice(*span)]) and is_balanced(text[: span[0]])})
 
 
 def without(text: str, spans: Iterable[Span]) -> str:
     dropped = {offset for span in spans for offset in range(*span)}
-    kept = "".join(character for offset, character in enumerate(text) if offset not in dropped).strip()
+    marked = "".join("\0" if offset in dropped else character for offset, character in enumerate(text))
+    kept = re.sub(r"(?<=\w)\0+(?=\w)", " ", marked).replace("\0", "").strip()
     kept = re.sub(r"(?<=\w)\.\.$", ".", kept)  # "Inc. (1986)."
     return kept[:1].upper() + kept[1:] if 0 in dropped else kept
+
+
+def _clause(text: str, start: int, end: int, relation: str) -> Iterator[Span]:
+    """The satellite with its punctuation, if it can go."""
+    joint = _JOINT.search(text, 0, start)
+    joined = relation in ("joint", "adversative")
+    if start == 0:
+        if relation == "adversative" and text[end - 1] == "," and not _NO_OPENING.match(text, end + 1):
+            yield 0, end + 1
+    elif end < len(text):
+        if joint and relation == "elaboration" and text[end - 1] == joint[0][0] == ",":
+            yield joint.start(), end
+    elif _FULL_STOP.search(text) and not _RESERVATION.match(text, start):
+        cut = joint.start() if joint else start - 1
+        if joined and _COORDINATED.match(text, start):
+            # Without its last item a list would lose its "and".
+            ends_list = "," in text[:cut] and text.startswith("and", start) and not _NEW_SUBJECT.match(text, start)
+            optional = not ends_list and (joint is not None or _can_end(text, cut))
+        elif not joint:
+            is_means = relation in ("purpose", "mode") and _MEANS.match(text, start) is not None
+            optional = is_means and _can_end(text, cut) and count_words(text[:cut]) >= _LONG_STATEMENT
+        elif joint[0][0] == ",":
+            optional = relation in _CLOSING_RELATIONS and _SUBORDINATE.match(text, start) is not None
+        else:
+            optional = (joined or relation in _CLOSING_RELATIONS) and count_words(text[:cut]) >= _SHORTEST_STATEMENT
+        if optional:
+            yield cut, end - 1
+
+
+def _can_end(text: str, cut: int) -> bool:
+    """Without a comma, the rest may be what a negation or a condition is about."""
+    kept = text[:cut]
+    set_off = text[cut] == ","
+    return count_words(kept) >= _SHORTEST_STATEMENT and (
+        set_off or not (NEGATION.search(kept) or _NEEDS_MORE.search(text))
+    )
 
 
 def _satellites(passage: Passage, index: int) -> Iterator[tuple[int, int, str]]:
@@ -65,7 +122,3 @@ def _satellites(passage: Passage, index: int) -> Iterator[tuple[int, int, str]]:
         edus = sorted(subtree(edu))
         if passage.heads[edu] in members and edus[-1] - edus[0] == len(edus) - 1:
             yield passage.edus[edus[0]][0] - shift, passage.edus[edus[-1]][1] - shift, passage.relations[edu]
-
-
-def _is_balanced(text: str) -> bool:
-    return text.count("(") == text.count(")") and sum(map(text.count, '"“”')) % 2 == 0

@@ -105,8 +105,7 @@ def _agreement(cluster: Cluster) -> list[Floats]:
     documents = cluster.document_of.max() + 1
     for table in (cluster.unigrams, cluster.bigrams):
         repeats = np.maximum(table.per_term(np.ones(table.sentence_count)), 1)
-        pairs = np.unique(table.terms * documents + cluster.document_of[table.rows])
-        others = np.maximum(np.bincount(pairs // documents, minlength=table.term_count) - 1, 0)
+        others = np.maximum(table.group_counts(cluster.document_of) - 1, 0)
         columns += [
             _mean(table, np.log(repeats) / np.log(table.sentence_count + 1)) * 3,
             _mean(table, (repeats == 1).astype(float)),

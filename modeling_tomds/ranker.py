@@ -2,18 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate, chain
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import normalize
+from torch.nn.functional import embedding_bag, normalize
 
 from .cluster import Cluster, Floats, Integers
 from .features import LEXICAL_FEATURES, lexical_features, standardized, topic_coverage
 from .glosses import glossed
 from .relevance import on_topic
 from .selection import Budget, Pick, select, stands_alone
+from .terms import Coverage, Scored, TermHead, find_terms
 from .text_model import TextModel
 from .topic import Topic
 from .words import content_words, count_words
@@ -24,6 +26,7 @@ _SHORTLIST_MATCHES = 8
 _ALIKE_LIMIT = 3
 _SEMANTIC_FEATURES = 10
 _REMEMBERED_VECTORS = 20_000
+_CORE_SHARE = 0.5  # of the word limit: covering what a shorter summary needs scores better
 
 
 class Shortlist(NamedTuple):
@@ -62,15 +65,24 @@ class SentenceRanker(TextModel):
         self.glosses: dict[str, str] = encoder_config.get("glosses", {})
         self.first_pass = _mlp(2 * LEXICAL_FEATURES, 48, 0.1)
         self.head = SalienceHead(self.width)
+        self.term_head = TermHead(self.width)
 
     @torch.no_grad()
     def choose(self, cluster: Cluster, topic: Topic, budget: Budget) -> list[Pick]:
         """The sentences to read, best first; none if the cluster does not cover the topic."""
         topic = glossed(topic, self.glosses, self.lexicon, cluster.vocabulary)
         shortlist = self.shortlist(cluster, topic)
-        keep = on_topic(cluster, topic, shortlist.rows, shortlist.vectors.numpy(), shortlist.keywords.numpy())
-        scores = self.head(shortlist).mean(0).numpy()
-        return select(cluster, shortlist.rows[keep], scores[keep], shortlist.vectors.numpy()[keep], budget)
+        relevant = on_topic(cluster, topic, shortlist.rows, shortlist.vectors.numpy(), shortlist.keywords.numpy())
+        if not relevant.any():
+            return []
+        scored = self.scored(shortlist)
+        terms = find_terms(cluster, topic, scored, self.look_up)
+        (odds,) = self.term_head(terms, torch.tensor([_CORE_SHARE * budget.longest]))
+        return select(cluster, scored, relevant, Coverage(terms.occurrences, odds), budget)
+
+    @torch.no_grad()
+    def scored(self, shortlist: Shortlist) -> Scored:
+        return Scored(shortlist.rows, self.head(shortlist).mean(0).numpy(), shortlist.vectors, shortlist.topic)
 
     @torch.no_grad()
     def shortlist(self, cluster: Cluster, topic: Topic) -> Shortlist:
@@ -89,6 +101,13 @@ class SentenceRanker(TextModel):
         return Shortlist(
             rows, torch.cat([lexical[rows], with_standardized(semantic)], 1), vectors, topic_vector, keywords
         )
+
+    def look_up(self, spellings: Sequence[str]) -> tuple[list[list[int]], Tensor]:
+        """Each word's pieces, and the mean of their embeddings."""
+        pieces = [self.tokenizer.encode(word, add_special_tokens=False).ids or [0] for word in spellings]
+        starts = torch.tensor([0, *accumulate(map(len, pieces))][:-1], dtype=torch.long)
+        ids = torch.tensor(list(chain(*pieces)), dtype=torch.long)
+        return pieces, normalize(embedding_bag(ids, self.encoder.get_input_embeddings().weight, starts), dim=1)
 
     def embed(self, texts: Sequence[str]) -> Tensor:
         states = self.token_states([self.tokenizer.encode(text).ids for text in texts])

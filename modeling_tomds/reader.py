@@ -105,9 +105,7 @@ def _runs(cluster: Cluster, picks: Sequence[Pick], capacity: Capacity) -> list[l
     """The picks that fit, grouped into runs of neighbours. Runs come in the order of their best sentence."""
     sizes: dict[int, int] = {}
     for row, _ in picks:
-        speaker = cluster.paragraphs[cluster.paragraph_of[row]].speaker
-        size = capacity.count_tokens(cluster.sentences[row].text)
-        size += capacity.count_tokens(f"{speaker.text}:") if speaker else 0
+        size = capacity.count_tokens(cluster.attributed(row))
         if not sizes or sum(sizes.values()) + size <= capacity.tokens:
             sizes[row] = size
     runs: list[list[int]] = []

@@ -43,6 +43,11 @@ def finished(text: str) -> str:
     return text if is_finished(text) else text.rstrip(",;:-– ") + "."
 
 
+def is_balanced(text: str) -> bool:
+    """Whether its brackets and quotation marks come in pairs."""
+    return text.count("(") == text.count(")") and sum(map(text.count, '"“”')) % 2 == 0
+
+
 def sentence_spans(text: str) -> Iterator[Span]:
     """Each sentence's offsets, without the white space around it. A line break ends a sentence."""
     caseless = text.islower()

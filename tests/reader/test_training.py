@@ -36,7 +36,9 @@ def test_the_default_ranker_learns_what_the_references_use(fresh, example, monke
     model = fresh(SentenceRanker)
     labelled = ranker.label([[example]], model.lexicon)
     ranker.train_first_pass(model, [labelled], epochs=1)
-    ranker.train_head(model, [[ranker.shortlisted(model, item) for item in labelled]], epochs=1)
+    shortlists = [ranker.shortlisted(model, item) for item in labelled]
+    ranker.train_head(model, [shortlists], epochs=1)
+    ranker.train_term_head(model, [[ranker.counted(model, labelled[0], shortlists[0][0])]], epochs=1)
     assert first_choice(model, example).text.startswith("Repairs")
 
 

@@ -1,12 +1,14 @@
 """Train the default ranker: `python -m tomds.training.reader.ranker TRAIN_FILE... --output FILE`."""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import logsigmoid
 from tqdm import tqdm
 
 from tomds.cluster import Cluster
@@ -15,7 +17,9 @@ from tomds.features import lexical_features
 from tomds.hub.encoders import untrained
 from tomds.ranker import SentenceRanker, Shortlist, with_standardized
 from tomds.selection import stands_alone
+from tomds.terms import Terms, find_terms, terms_in
 from tomds.topic import Topic
+from tomds.words import words
 
 from .command import SUMMARY_FILES, examples_by_cluster, parse_arguments, save
 from .labels import References
@@ -25,12 +29,20 @@ Item = TypeVar("Item")
 
 _WITHOUT_TOPIC = 0.1  # the share of clusters that are also seen with no topic
 _CLUSTERS_A_FILE = 300  # in each epoch
+_SHORT_REFERENCE_PRIOR = 20  # words
 
 
 class Labelled(NamedTuple):
     cluster: Cluster
     topic: Topic
+    summaries: list[str]
     densities: Tensor
+
+
+class Counted(NamedTuple):
+    terms: Terms
+    uses: Tensor  # [references, terms]
+    lengths: Tensor
 
 
 def label(clusters: Sequence[Sequence[Example]], lexicon: frozenset[str]) -> list[Labelled]:
@@ -44,7 +56,7 @@ def label(clusters: Sequence[Sequence[Example]], lexicon: frozenset[str]) -> lis
             references = References(summaries)
             densities = torch.tensor([references.density(sentence.text) for sentence in cluster.sentences])
             if densities.any():
-                labelled.append(Labelled(cluster, topic, densities))
+                labelled.append(Labelled(cluster, topic, summaries, densities))
     return labelled
 
 
@@ -64,6 +76,29 @@ def train_head(ranker: SentenceRanker, files: Sequence[Sequence[tuple[Shortlist,
         return torch.stack([listwise_loss(ranker.head(shortlist), labels) for shortlist, labels in batch]).mean()
 
     fit(ranker.head, _epochs(files, epochs), loss, learning_rate=3e-3)
+
+
+def train_term_head(ranker: SentenceRanker, files: Sequence[Sequence[Counted]], epochs: int) -> None:
+    def loss(batch: list[Counted]) -> Tensor:
+        return torch.stack(
+            [count_loss(ranker.term_head(terms, lengths), uses, lengths) for terms, uses, lengths in batch]
+        ).mean()
+
+    fit(ranker.term_head, _epochs(files, epochs), loss, learning_rate=1e-2)
+
+
+def counted(ranker: SentenceRanker, item: Labelled, shortlist: Shortlist) -> Counted:
+    terms = find_terms(item.cluster, item.topic, ranker.scored(shortlist), ranker.look_up)
+    counts = [Counter(terms_in(summary)) for summary in item.summaries]
+    uses = torch.tensor([[count[name] for name in terms.names] for count in counts])
+    return Counted(terms, uses, torch.tensor([len(words(summary)) + 1.0 for summary in item.summaries]))
+
+
+def count_loss(odds: Tensor, uses: Tensor, lengths: Tensor) -> Tensor:
+    """A term is used or not, and then again until it is not. Long references weigh no more than short ones."""
+    first, again = odds.unbind(-1)
+    used = logsigmoid(first) + (uses - 1) * logsigmoid(again) + logsigmoid(-again)
+    return -(torch.where(uses > 0, used, logsigmoid(-first)).sum(1) / (lengths + _SHORT_REFERENCE_PRIOR)).mean()
 
 
 def shortlisted(ranker: SentenceRanker, item: Labelled) -> tuple[Shortlist, Tensor]:
@@ -90,6 +125,11 @@ def main() -> None:
     ranker.accelerate()
     shortlists = [[shortlisted(ranker, item) for item in tqdm(file, desc="encoding", leave=False)] for file in files]
     train_head(ranker, shortlists, arguments.epochs)
+    counts = [
+        [counted(ranker, item, shortlist) for item, (shortlist, _) in zip(*pair, strict=True)]
+        for pair in zip(files, shortlists, strict=True)
+    ]
+    train_term_head(ranker, counts, arguments.epochs)
     save(ranker, arguments)
 
 
