@@ -122,7 +122,7 @@ def score(args: argparse.Namespace) -> dict[str, Report]:
     for name in args.systems:
         system = load_system(name, args)
         judged = name in (args.judge_systems or [name])
-        own = {
+        own: dict[str, Any] = {
             "refresh": {name} & set(args.refresh),
             "judge": options["judge"] if judged else None,
             "judge_systems": None,

@@ -125,7 +125,8 @@ class TomdsDecoder(nn.Module):
         if mask is not None and mask.shape[1:] == (slots,):
             visible = visible & (mask.bool() | (torch.arange(slots, device=device) == 0))[:, None, None]
 
-        history, weights = [self.embeddings(input_ids, start)], []
+        history = [self.embeddings(input_ids, start)]
+        weights: list[Tensor] = []
         if (document_set := memories[0].document_set) is not None:
             history[0] = history[0] + document_set.repeat_interleave(len(input_ids) // len(document_set), 0)[:, None]
         bias, sentence_bias = to_bias(visible, history[0]), None

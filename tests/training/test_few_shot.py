@@ -41,8 +41,10 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(few_shot, tmp_path, weigh
     torch.testing.assert_close(*(weights(tmp_path / name / "checkpoint-2") for name in ("resumed", "whole")))
 
 
-def test_it_stops_when_the_held_out_loss_rises_and_keeps_the_best(few_shot, tmp_path):
-    trainer = few_shot(tmp_path, "--max_steps", 40, "--learning_rate", 0.3, "--use_peft")
+def test_it_stops_when_the_held_out_loss_rises_and_keeps_the_best(few_shot, tmp_path, write_rows):
+    # The better the model learns the training references, the less it expects this one.
+    unlike = write_rows(tmp_path / "unlike.jsonl", [{"documents": ["The bakery sells bread."], "summary": "#$" * 20}])
+    trainer = few_shot(tmp_path, "--max_steps", 40, "--validation_file", unlike, "--use_peft")
     *during, final = [entry["eval_loss"] for entry in trainer.state.log_history if "eval_loss" in entry]
     assert trainer.state.global_step < 40
     assert final == pytest.approx(min(during)) and final < during[-1]
