@@ -7,6 +7,7 @@ from pathlib import Path
 
 from panel import SETS, add_panel_arguments, load_set, sample
 from peers import PEERS, peer_system
+from variants import VARIANTS, variant_system
 
 from tomds.errors import TomdsError
 from tomds.evaluation.options import add_cache_argument, add_scoring_arguments, scoring_options
@@ -21,6 +22,8 @@ SYSTEMS = "rerank-bart,tomds,bart,random,lead,coverage,lexrank,textrank,centroid
 
 
 def load_system(name: str, engine: str) -> System:
+    if name in VARIANTS:
+        return variant_system(name)
     return peer_system(name) if name in PEERS and engine == "ctranslate2" else named_system(name)
 
 
@@ -28,10 +31,10 @@ def run_panel(args: argparse.Namespace) -> dict[str, Report]:
     options = scoring_options(args)
     systems = [load_system(name, args.engine) for name in args.systems]
     reports = {}
-    for name, max_words in SETS.items():
+    for name in args.sets:
         print(f"{name}:", file=sys.stderr)
         examples, pool = sample(args.data, name, args.size, args.seed), load_set(args.data, name)
-        reports[name] = evaluate(examples, systems, max_words=max_words, steering_pool=pool, **options)
+        reports[name] = evaluate(examples, systems, max_words=SETS[name], steering_pool=pool, **options)
     return reports
 
 
@@ -55,6 +58,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_panel_arguments(parser)
     add_cache_argument(parser)
+    parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS), help="(default: all)")
     parser.add_argument(
         "--engine",
         choices=("ctranslate2", "transformers"),

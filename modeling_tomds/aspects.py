@@ -23,7 +23,7 @@ _ASPECT_WORDS = frozenset(
         """
     )
 )
-_THE_SOURCES = re.compile(r"\b(?:the|this) (?:story|book|passage|text|article|paper|meeting|discussion)\b", re.I)
+_THE_SOURCES = re.compile(r"\b(?:the|this) (?:story|book|passage|text|article|paper|meeting|discussion|group)\b", re.I)
 
 
 def refers_to_sources(keyword: str) -> bool:

@@ -12,7 +12,7 @@ from .errors import TomdsError
 from .furniture import is_error_page, is_notice
 from .limits import MAX_CHARACTERS
 from .lines import BULLET, Line, paragraph_lines
-from .sentences import Span, sentence_spans
+from .sentences import Span, is_finished, sentence_spans
 from .words import WORD, words
 
 _LONGEST_SENTENCE = 100  # words; text without full stops is cut into pieces of this size
@@ -22,6 +22,8 @@ _INVISIBLE = re.compile(
 )
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _LIGATURE = re.compile(r"[\ufb00-\ufb06]")
+# Left over from a web page. A lone tag stays: the text may be about it.
+_FORMATTED = re.compile(r"<(strong|em|b|i|span|a)(?: [^<>]{1,300})?>(?P<text>[^<>]+)</\1>")
 _FOOTNOTE_MARK = re.compile(r"(?<=[.,;!?\"”])(?: ?\[(?:\d{1,3}|citation needed)\])+")
 
 
@@ -131,7 +133,7 @@ def _sentences(lines: list[Line], document: int, speller: _Speller) -> Iterator[
     for line, following in zip(lines, [*lines[1:], None], strict=True):
         pieces.append(_line_with_joint(line.text, following.text, speller) if following else line.text)
         starts.append(starts[-1] + len(pieces[-1]))
-    joined = "".join(pieces)
+    joined = _FORMATTED.sub(_without_tags, "".join(pieces))
 
     def original(offset: int) -> int:
         row = bisect_right(starts, offset) - 1
@@ -144,6 +146,12 @@ def _sentences(lines: list[Line], document: int, speller: _Speller) -> Iterator[
             text = clean(joined[first:last])
             if WORD.search(text) and not is_notice(text):
                 yield Sentence(document, original(first), original(last - 1) + 1, text)
+
+
+def _without_tags(match: re.Match[str]) -> str:
+    """Characters that `clean` removes take the tags' places, so that offsets hold."""
+    gap = " " if is_finished(match["text"]) else "\u200b"
+    return "\u200b" * (match.start("text") - match.start()) + match["text"] + gap * (match.end() - match.end("text"))
 
 
 def _line_with_joint(line: str, following: str, speller: _Speller) -> str:

@@ -5,6 +5,8 @@ import platform
 import torch
 from torch import Tensor, nn
 
+from .mapped_files import MappedFiles
+
 # Without VNNI a CPU adds pairs of products in 16 bits. Seven-bit weights cannot overflow there,
 # so every CPU computes the same integers.
 _WEIGHT_LIMIT = 63
@@ -58,8 +60,8 @@ class Int8Linear(nn.Module):
 
 def quantize(module: nn.Module, narrowest: int = 256) -> None:
     """Replace the linear layers in place. Narrow ones stay, since quantizing their input costs more than it saves."""
-    for name, child in module.named_children():
-        if type(child) is nn.Linear and min(child.weight.shape) >= narrowest:
-            setattr(module, name, Int8Linear(child.weight, child.bias))
-        else:
-            quantize(child, narrowest)
+    files = MappedFiles()
+    for name, child in list(module.named_modules()):
+        if name and type(child) is nn.Linear and min(child.weight.shape) >= narrowest:
+            module.set_submodule(name, Int8Linear(child.weight, child.bias))
+            files.release(child.weight)

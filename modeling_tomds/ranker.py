@@ -102,6 +102,7 @@ class SentenceRanker(TextModel):
             rows, torch.cat([lexical[rows], with_standardized(semantic)], 1), vectors, topic_vector, keywords
         )
 
+    @torch.no_grad()
     def look_up(self, spellings: Sequence[str]) -> tuple[list[list[int]], Tensor]:
         """Each word's pieces, and the mean of their embeddings."""
         pieces = [self.tokenizer.encode(word, add_special_tokens=False).ids or [0] for word in spellings]

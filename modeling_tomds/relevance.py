@@ -8,10 +8,11 @@ from .cluster import Cluster, Floats, Integers
 from .features import topic_coverage
 from .selection import leans_back
 from .topic import Topic
+from .words import content_words
 
 # Cosines between sentence vectors. The best chance match grows with the number of sentences.
-_CHANCE, _CHANCE_GROWTH = 0.24, 0.022
-_BENEFIT_OF_DOUBT = 0.08
+_CHANCE, _CHANCE_GROWTH = 0.24, 0.029
+_BENEFIT_OF_DOUBT = 0.13
 _SHARE_OF_BEST = 0.35
 _FLOOR = 0.2
 _SAME_SUBJECT = 0.35
@@ -22,10 +23,13 @@ def on_topic(cluster: Cluster, topic: Topic, rows: Integers, vectors: Floats, ke
     """Sentences that are near a keyword, near such a sentence, or that carry on from one."""
     if is_broad(topic):
         return np.ones(len(rows), bool)
+    labels = {speaker.text for row in rows if (speaker := cluster.speaker(row))}
+    speakers = {word for label in labels for word in content_words(label) if len(word) > 1}
     near = np.zeros(len(rows), bool)
     for keyword, cosines in zip(topic.keywords, keywords @ vectors.T, strict=True):
         coverage = topic_coverage(cluster, Topic((keyword,), (1.0,)))[rows]
-        chance = _CHANCE + _CHANCE_GROWTH * np.log(len(rows)) - _BENEFIT_OF_DOUBT * refers_to_sources(keyword)
+        knows_sources = refers_to_sources(keyword) or not speakers.isdisjoint(content_words(keyword))
+        chance = _CHANCE + _CHANCE_GROWTH * np.log(len(rows)) - _BENEFIT_OF_DOUBT * knows_sources
         if coverage.max() > 0.99 or cosines.max() >= chance:
             near |= (cosines >= max(_FLOOR, _SHARE_OF_BEST * cosines.max())) | (coverage > 0.6)
     if not near.any():
@@ -42,7 +46,6 @@ def on_topic(cluster: Cluster, topic: Topic, rows: Integers, vectors: Floats, ke
 
 def _carries_on(cluster: Cluster, earlier: int, row: int) -> bool:
     """Whether the sentence soon follows the earlier one, in its paragraph or in the next turns of a transcript."""
-    paragraph = cluster.paragraph_of[row]
-    if cluster.paragraphs[paragraph].speaker:
+    if cluster.speaker(row):
         return row - earlier <= 6 and cluster.document_of[row] == cluster.document_of[earlier]
-    return row - earlier == 1 and paragraph == cluster.paragraph_of[earlier]
+    return row - earlier == 1 and cluster.paragraph_of[row] == cluster.paragraph_of[earlier]

@@ -12,7 +12,7 @@ _BOUNDARY = re.compile(rf"(?<![.!?…])[.!?…]++{_CLOSERS}|[。！？]++|\n")
 _FINISHED = re.compile(rf"[.!?…。！？]{_CLOSERS}\s*$")
 _LAST_WORD = re.compile(r"[\w.]*$")
 _NEXT_WORD = re.compile(r"""(\s*)["'“‘«(\[]*(\w*)(.?)""")
-_CLAUSE_OPENING = re.compile(r"[A-Z][a-z]{3,}(?:,| (?:is|are|was|were|can|may|has|have|who|with|of)) ")
+_CLAUSE_OPENING = re.compile(r"[A-Z][a-z]{3,}(?:,| [a-z]+) ")
 _SPEECH_TAG = re.compile(
     r"\s+(?:[A-Z][\w.]* ){1,3}(?:said|asked|cried|shouted|demanded|snapped|replied|exclaimed|whispered|called|yelled)\b"
 )

@@ -7,13 +7,14 @@ from os import PathLike
 from typing import Any, Self
 
 import torch
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from transformers import BertConfig, BertModel
 from transformers.initialization import no_init_weights
 
+from .errors import TomdsError
 from .quantization import int8_is_fast, quantize
 
 _PAD_TO = 8
@@ -35,12 +36,16 @@ class TextModel(nn.Module):
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         """The saved model, ready for inference, as whichever subclass saved it."""
-        with safe_open(path, "pt") as file:
-            description = file.metadata()
-        kind = next(kind for kind in (cls, *cls.__subclasses__()) if kind.__name__ == description["kind"])
-        with no_init_weights():
-            model = kind(json.loads(description["config"]), description["vocabulary"])
-        model.load_state_dict(load_file(path))
+        kinds = {kind.__name__: kind for kind in (cls, *cls.__subclasses__())}
+        try:
+            with safe_open(path, "pt") as file:
+                description = file.metadata() or {}
+            with no_init_weights():
+                model = kinds[description["kind"]](json.loads(description["config"]), description["vocabulary"])
+            model.load_state_dict(load_file(path))
+        except (SafetensorError, KeyError, RuntimeError) as error:
+            cause = " ".join(str(error).split())[:200]
+            raise TomdsError(f"{path} is damaged, or is not the ranker or parser that it should be: {cause}") from error
         model.accelerate()
         return model.eval().requires_grad_(False)
 

@@ -38,3 +38,33 @@ def test_the_best_sentence_is_shortened_if_nothing_else_fits():
     reading = reading_of(CLOSED, ("which angered local traders.", 0, "evaluation"))
     result = compose(reading, reading.passages[0].paragraph.text, "wording", lambda text: len(text.split()) <= 8)
     assert result["summary_text"] == "The flood closed the Orlen Bridge in 1987."
+
+
+@pytest.mark.parametrize(
+    ("sentence", "shortened"),
+    [
+        (
+            "Steroids, such as prednisone, are given for cysts in the brain.",
+            "Steroids are given for cysts in the brain.",
+        ),
+        ("The bridge—a landmark—was closed by the flood of 1987.", "The bridge was closed by the flood of 1987."),
+        ("Despite the cost, the council approved a new flood wall.", "The council approved a new flood wall."),
+        ("In most towns, however, the toll is two crowns.", "In most towns, the toll is two crowns."),
+        ("The metal forms titanium(III) chloride in acid.", None),
+        ("The council did not close the old bridge in order to save money.", None),
+        ("Although the mayor objected, he signed the order that day.", None),
+    ],
+)
+def test_what_rules_alone_leave_out(sentence, shortened):
+    assert supported_target(reading_of((sentence, -1, "root")), ["Nothing."]) == (shortened or sentence)
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "relation"),
+    [
+        ("Many drugs are used to relieve the symptoms,", "but none works for everyone.", "adversative"),
+        ("The law punishes selling tickets, buying tickets,", "and printing tickets.", "joint"),
+    ],
+)
+def test_a_reservation_and_the_end_of_a_list_stay(first, last, relation):
+    assert supported_target(reading_of((first, -1, "root"), (last, 0, relation)), ["Nothing."]) == f"{first} {last}"

@@ -1,8 +1,9 @@
 import pytest
 import torch
+from safetensors.torch import load_file, save_file
 from torch import nn
 
-from tomds.quantization import Int8Linear, int8_is_fast
+from tomds.quantization import Int8Linear, int8_is_fast, quantize
 
 pytestmark = pytest.mark.skipif(not int8_is_fast(), reason="needs an x86 CPU with AVX2")
 
@@ -13,6 +14,19 @@ def test_int8_stays_close_to_float_and_treats_each_row_alone():
     quantized, expected = Int8Linear(linear.weight, linear.bias), linear(rows).detach()
     assert ((quantized(rows) - expected).norm(dim=-1) / expected.norm(dim=-1)).max() < 0.02
     assert torch.equal(quantized(rows)[1, 3], quantized(rows[1, 3]))
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_quantizing_leaves_weights_from_a_mapped_file_as_they_were(tmp_path, edited):
+    model = nn.Sequential(nn.Linear(256, 256))
+    save_file(model.state_dict(), tmp_path / "model.safetensors")
+    model.load_state_dict(load_file(tmp_path / "model.safetensors"), assign=True)
+    weight = model[0].weight
+    if edited:
+        weight.data += 1
+    before = weight.detach().clone()
+    quantize(model)
+    assert isinstance(model[0], Int8Linear) and torch.equal(weight, before)
 
 
 def test_the_largest_products_do_not_overflow():

@@ -1,6 +1,9 @@
+from pathlib import Path
+
 import pytest
 import torch
 
+from tomds import TomdsError
 from tomds.cluster import Cluster
 from tomds.evaluation.data import Example
 from tomds.lstm_ranker import LstmRanker
@@ -56,3 +59,11 @@ def test_the_parser_learns_boundaries_and_a_tree(fresh):
     parser.train_paragraphs(model, [document] * 20, [document], epochs=40)
     (parse,) = model.parse([sentences])
     assert (parse.edus, parse.tree) == ([(0, 17), (18, 36), (37, 51)], tree)
+
+
+def test_a_damaged_file_is_named(tiny_reader, tmp_path):
+    (damaged := tmp_path / "ranker.safetensors").write_bytes(Path(tiny_reader["ranker_file"]).read_bytes()[:5000])
+    with pytest.raises(TomdsError, match=r"ranker\.safetensors is damaged"):
+        TextModel.load(damaged)
+    with pytest.raises(TomdsError, match="not the ranker or parser"):
+        DiscourseParser.load(tiny_reader["ranker_file"])

@@ -43,6 +43,16 @@ def test_a_lost_space_still_ends_a_sentence():
     ]
 
 
+def test_formatting_left_by_a_scraper_goes_and_a_lone_tag_stays():
+    document = '<strong>Floods came.</strong> The <a href="/x">Orlen Bridge</a>, once shut, has a <b> sign.'
+    (paragraph,) = split_paragraphs(document)
+    assert [sentence.text for sentence in paragraph.sentences] == [
+        "Floods came.",
+        "The Orlen Bridge, once shut, has a <b> sign.",
+    ]
+    assert document[paragraph.sentences[1].start :].startswith("The <a")
+
+
 def test_broken_words_are_mended_and_offsets_index_the_original():
     document = "The Orlen Bridge was recon-\r\nstructed as a cable-\r\nstayed span after the\r\n\ufb02ood of 1987."
     (paragraph,) = split_paragraphs(document, lexicon={"reconstructed", "cable", "stayed"})
