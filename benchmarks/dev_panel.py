@@ -10,6 +10,7 @@ from peers import PEERS, peer_system
 from variants import VARIANTS, variant_system
 
 from tomds.errors import TomdsError
+from tomds.evaluation.baselines import is_baseline
 from tomds.evaluation.options import add_cache_argument, add_scoring_arguments, scoring_options
 from tomds.evaluation.page import render_html
 from tomds.evaluation.predictions import System
@@ -24,7 +25,7 @@ SYSTEMS = "rerank-bart,tomds,bart,random,lead,coverage,lexrank,textrank,centroid
 def load_system(name: str, engine: str) -> System:
     if name in VARIANTS:
         return variant_system(name)
-    return peer_system(name) if name in PEERS and engine == "ctranslate2" else named_system(name)
+    return peer_system(name) if is_baseline(name, PEERS) and engine == "ctranslate2" else named_system(name)
 
 
 def run_panel(args: argparse.Namespace) -> dict[str, Report]:

@@ -12,7 +12,6 @@ from transformers.utils import find_adapter_config_file
 
 from .configuration_tomds import TomdsConfig
 from .errors import TomdsError
-from .publishing import PublishingMixin
 
 BASE_VARIABLE = "TOMDS_BASE_MODEL"
 
@@ -107,7 +106,7 @@ def _hub_options(options: dict[str, Any]) -> dict[str, Any]:
     return {name: options[name] for name in _HUB_OPTIONS if options.get(name) is not None}
 
 
-class AdapterLoadingMixin(PublishingMixin):
+class AdapterLoadingMixin:
     @classmethod
     def from_pretrained(cls: Any, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
         """An adapter comes back merged into its base, as a plain model. `base_model=` says where that base is."""

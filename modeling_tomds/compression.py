@@ -1,13 +1,15 @@
 """The parts of a sentence that can go without making the rest untrue."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from .facts import NEGATION
 from .reader import Passage
-from .sentences import Span, is_balanced
-from .support import EMPHASIS
+from .sentences import Span, finished, is_balanced
+from .support import EMPHASIS, Evidence
 from .words import count_words
+
+FEWEST_WORDS = 6
 
 _VERB = r"(?:is|are|was|were|ha(?:s|ve|d)|can|could|may|might|will|would|should|must|do(?:es)?|did|became|\w{2,}ed)\b"
 _EXAMPLE = r"(?:including|such as|especially|particularly|notably)"
@@ -63,6 +65,19 @@ def optional_spans(passage: Passage, index: int) -> list[Span]:
     spans += [match.span() for match in _TAIL.finditer(text) if _can_end(text, match.start())]
     spans += [span for satellite in _satellites(passage, index) for span in _clause(text, *satellite)]
     return sorted({span for span in spans if is_balanced(text[slice(*span)]) and is_balanced(text[: span[0]])})
+
+
+def shortest(item: Evidence, is_needed: Callable[[str, str], bool] = lambda part, rest: False) -> str:
+    """The sentence as a summary would give it, without the optional parts that are not needed."""
+    text = item.sentence.text
+    dropped: list[Span] = []
+    for span in optional_spans(item.passage, item.position):
+        rest = without(text, [*dropped, span])
+        if count_words(rest) >= FEWEST_WORDS and not is_needed(text[slice(*span)], rest):
+            dropped.append(span)
+    text = finished(without(text, dropped))
+    # In quotation marks, "I" and "we" stay the speaker's.
+    return f'{item.speaker.text} said, "{text}"' if item.speaker else text
 
 
 def without(text: str, spans: Iterable[Span]) -> str:

@@ -10,29 +10,40 @@ import torch
 from torch import Tensor
 
 _LONGEST_MATCH = 6
-# The longer the summary has followed the source, the further it is likely to go on following it.
-_DRAFT_LENGTHS = (0, 5, 9, 11, 15, 15, 15)
+# The longer the summary has followed a text, the further it is likely to go on following it.
+_DRAFT_LENGTHS = (0, 5, 9, 13, 17, 21, 21)
 
 
-class CopyDrafter:
-    def __init__(self, source: list[int]) -> None:
-        self.source = source
+class _Follower:
+    def __init__(self, text: list[int]) -> None:
+        self.text = text
         self.cursor = 0
         self.places: dict[int, list[int]] = {}
-        for place, token in enumerate(source):
+        for place, token in enumerate(text):
             self.places.setdefault(token, []).append(place)
 
-    def draft(self, written: list[int]) -> list[int]:
-        """What follows the summary's ending in the source; among equal matches, the next one along."""
+    def follow(self, written: list[int]) -> tuple[int, list[int]]:
+        """How far the summary's ending matches the text, and what comes next; among equal matches, the next along."""
         matches = [(self._match(written, place), place) for place in self.places.get(written[-1], ())]
         if not matches:
-            return []
+            return 0, []
         length, self.cursor = max(matches, key=lambda match: (match[0], match[1] >= self.cursor, -match[1]))
-        return self.source[self.cursor + 1 : self.cursor + 1 + _DRAFT_LENGTHS[length]]
+        return length, self.text[self.cursor + 1 : self.cursor + 1 + _DRAFT_LENGTHS[length]]
 
     def _match(self, written: list[int], place: int) -> int:
         limit = min(_LONGEST_MATCH, len(written), place + 1)
-        return next((back for back in range(limit) if written[-1 - back] != self.source[place - back]), limit)
+        whole = _LONGEST_MATCH if len(written) == place + 1 else limit  # both may have only just begun
+        return next((back for back in range(limit) if written[-1 - back] != self.text[place - back]), whole)
+
+
+class CopyDrafter:
+    """Drafts from whichever text the summary is following, or else from the first that does as well."""
+
+    def __init__(self, *texts: list[int]) -> None:
+        self.followers = [_Follower(text) for text in texts]
+
+    def draft(self, written: list[int]) -> list[int]:
+        return max((follower.follow(written) for follower in self.followers), key=lambda found: found[0])[1]
 
 
 def drafted_greedy(

@@ -68,7 +68,8 @@ class TomdsGenerationMixin(GenerationMixin):
             shared = {name: kwargs.get(name) for name in ("encoder_outputs", "memories", "output_vocabulary")}
             return self(decoder_input_ids=tokens, cache=cache, **shared).logits
 
-        drafter = CopyDrafter(inputs_tensor[0].tolist())
+        expected = [] if kwargs.get("draft_ids") is None else [int(input_ids[0, 0]), *kwargs["draft_ids"][0].tolist()]
+        drafter = CopyDrafter(expected, inputs_tensor[0].tolist())
         for sequence in drafted_greedy(
             input_ids, drafter, step, kwargs["logits_processor"], generation_config.max_length
         ):

@@ -91,6 +91,7 @@ class TomdsCollator:
             "topic_ids": pad,
             "topic_weights": 0.0,
             "output_vocabulary": self.tokenizer.eos_token_id,
+            "draft_ids": pad,
             "labels": IGNORED_LABEL,
         }
         return {

@@ -20,9 +20,10 @@ from .inputs import IGNORED_LABEL
 
 # `save_pretrained` copies the files that this one imports, and a saved folder needs the pipeline's too.
 from .pipeline_tomds import TomdsPipeline  # noqa: F401
+from .publishing import PublishingMixin
 
 
-class TomdsForConditionalGeneration(AdapterLoadingMixin, PreTrainedModel, TomdsGenerationMixin):
+class TomdsForConditionalGeneration(AdapterLoadingMixin, PublishingMixin, PreTrainedModel, TomdsGenerationMixin):
     config_class = TomdsConfig
     config: TomdsConfig
     base_model_prefix = "model"
@@ -84,6 +85,7 @@ class TomdsForConditionalGeneration(AdapterLoadingMixin, PreTrainedModel, TomdsG
         num_items_in_batch: Tensor | int | None = None,
         sentence_ids: Tensor | None = None,
         document_ids: Tensor | None = None,
+        draft_ids: Tensor | None = None,
         **kwargs: Any,
     ) -> Seq2SeqLMOutput:
         """`TomdsTokenizer` builds these inputs; all but `input_ids` are optional.
@@ -95,6 +97,7 @@ class TomdsForConditionalGeneration(AdapterLoadingMixin, PreTrainedModel, TomdsG
         topic_ids, topic_weights: [batch, keyword tokens]; a weight of zero marks padding.
         sentence_ids, document_ids: [batch, tokens], each token's sentence (or -1) and document, counted from 0.
         output_vocabulary: [batch, choices], the only tokens that may be written.
+        draft_ids: [batch, tokens], a guess at the summary. A good one speeds `generate` up; none changes its result.
         memories: the encoder's output as each decoder layer reads it. `generate` works it out once.
         """
         if kwargs.get("inputs_embeds") is not None or kwargs.get("decoder_inputs_embeds") is not None:

@@ -14,6 +14,7 @@ from .acceleration import Accelerated
 from .analysis import describe
 from .calls import Request, requests_of, token_limit, word_target
 from .composition import compose
+from .compression import shortest
 from .errors import TomdsError
 from .generation import check_lengths
 from .inputs import TomdsCollator, encode_reading, text_tokens
@@ -21,11 +22,10 @@ from .output_vocabulary import wording_vocabulary
 from .paragraphs import check_documents
 from .publishing import PublishingMixin
 from .reader import Reading
-from .support import CHECKS
+from .result import Result
+from .support import CHECKS, evidence_of
 from .tokenization_tomds import TomdsTokenizer, tokenizer_of
 from .words import count_words
-
-Result = dict[str, Any]
 
 # The classic pipeline's options that have nothing left to do: no input is too long, and text is all that comes back.
 _CLASSIC_OPTIONS = ("truncation", "clean_up_tokenization_spaces", "return_text", "num_workers")
@@ -110,12 +110,13 @@ class TomdsPipeline(Pipeline):
         limits = [min(token_limit(lengths) or round(_TOKENS_PER_WORD * job.target) + 64, room) for job in jobs]
         examples = [encode_reading(self.tokenizer, job.reading) for job in jobs]
         if check == "wording":
-            for index, example in enumerate(examples):
+            for index, (job, example) in enumerate(zip(jobs, examples, strict=True)):
+                example["draft_ids"] = self.tokenizer.encode_summary(" ".join(map(shortest, evidence_of(job.reading))))
                 example["output_vocabulary"] = wording_vocabulary(self.tokenizer, example["input_ids"])
                 limits[index] = min(limits[index], round(_LONGEST_REWRITE * len(example["input_ids"])))
         batch = TomdsCollator(self.tokenizer)(examples)
-        shortest = max(lengths.get(name) or 0 for name in ("min_length", "min_new_tokens"))
-        options = {**options, "max_length": None, "max_new_tokens": max(*limits, shortest)}
+        fewest = max(lengths.get(name) or 0 for name in ("min_length", "min_new_tokens"))
+        options = {**options, "max_length": None, "max_new_tokens": max(*limits, fewest)}
         model = self._accelerated(self.model)
         with torch.inference_mode():
             output = model.generate(**self._ensure_tensor_on_device(batch, model.device), **options)

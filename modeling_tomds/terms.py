@@ -64,7 +64,7 @@ class Coverage:
 
     def gains(self) -> Floats:
         rows, terms, count, _ = self.occurrences
-        return np.bincount(rows, self.needed[terms] * self.again[terms] ** self.earlier_uses, count)
+        return np.bincount(rows, self.needed[terms] * self.again[terms] ** self.earlier_uses, count).astype(float)
 
     def take(self, sentence: int) -> None:
         terms = self.occurrences.terms[self.occurrences.rows == sentence]

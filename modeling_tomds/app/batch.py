@@ -13,10 +13,11 @@ from typing import TYPE_CHECKING
 from tqdm import tqdm
 
 from tomds.errors import TomdsError
-from tomds.evaluation.baselines import BASELINES
+from tomds.evaluation.baselines import is_baseline
 from tomds.evaluation.options import add_dataset_arguments
+from tomds.result import Result
 
-from .summarizer import Result, Summarizer, add_summarizer_arguments, load_summarizer
+from .summarizer import Summarizer, add_summarizer_arguments, load_summarizer
 from .terminal import print_error
 
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ def _fingerprint(row: "Example | TomdsError", args: argparse.Namespace) -> str:
 
 def _device(args: argparse.Namespace) -> str | None:
     """Under a launcher, each process takes a GPU of its own."""
-    if args.device or args.model in BASELINES or "LOCAL_RANK" not in os.environ:
+    if args.device or is_baseline(args.model or "") or "LOCAL_RANK" not in os.environ:
         return args.device
     import torch
 

@@ -12,7 +12,7 @@ from tomds.errors import TomdsError
 from tomds.topic import Topic
 
 from . import files
-from .files import Document, File, Reading, read_files
+from .files import Document, File, Sources, read_files
 from .page import render_page
 from .report import UNUSABLE_INPUT, unused_file_warnings
 from .summarizer import Summarizer
@@ -47,7 +47,7 @@ def answer(
         return _html([str(error)])
     if result["status"] not in UNUSABLE_INPUT:
         warnings = [*warnings, *unused_file_warnings(result, documents)]
-    return _html(warnings, render_page(result, analysis, Reading(documents, skipped={}), topic_text))
+    return _html(warnings, render_page(result, analysis, Sources(documents, skipped={}), topic_text))
 
 
 @lru_cache(maxsize=1)

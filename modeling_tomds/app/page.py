@@ -10,10 +10,10 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from tomds.evaluation.templates import render_template
+from tomds.result import Result
 
-from .files import Document, Reading
+from .files import Document, Sources
 from .report import EXPLANATIONS, cite
-from .summarizer import Result
 
 WHOLE_TEXT_CHARACTERS = 200_000  # larger input is shown as excerpts, to keep the page light
 CONTEXT_CHARACTERS = 400
@@ -45,8 +45,8 @@ class DiscourseUnit:
     dependents: list["DiscourseUnit"]
 
 
-def render_page(result: Result, analysis: Result | None, reading: Reading, topic: str) -> str:
-    documents = reading.documents
+def render_page(result: Result, analysis: Result | None, sources: Sources, topic: str) -> str:
+    documents = sources.documents
     analysis = analysis or {"paragraphs": [], "graph": []}
     marks: dict[int, list[Mark]] = defaultdict(list)
     for index, sentence in enumerate(result["sentences"]):
@@ -66,7 +66,7 @@ def render_page(result: Result, analysis: Result | None, reading: Reading, topic
         places=places,
         explanation=EXPLANATIONS.get(result["status"]),
         document_count=len(documents),
-        skipped=reading.skipped,
+        skipped=sources.skipped,
         whole=whole,
         excerpts=[excerpt for index in shown for excerpt in _excerpts(documents[index], marks[index], whole)],
         paragraphs=list(_analyzed_paragraphs(analysis, documents)),

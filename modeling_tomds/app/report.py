@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .files import Document, Reading
-from .summarizer import Result
+from tomds.result import Result
+
+from .files import Document, Sources
 
 EXPLANATIONS = {
     "limit_too_small": "No sentence fits in so few words; raise --max-words.",
@@ -49,9 +50,9 @@ def as_text(result: Result, documents: Sequence[Document]) -> str:
     return f"{summary}\n\n{references}".rstrip()
 
 
-def as_json(result: Result, reading: Reading) -> Result:
+def as_json(result: Result, sources: Sources) -> Result:
     """The pipeline's result, with a file and a place added wherever it names a document."""
-    documents = reading.documents
+    documents = sources.documents
     return {
         **result,
         "sentences": [
@@ -61,7 +62,7 @@ def as_json(result: Result, reading: Reading) -> Result:
         "coverage": [
             {**counts, "file": document.file} for counts, document in zip(result["coverage"], documents, strict=True)
         ],
-        "skipped": [{"file": file, "reason": reason} for file, reason in reading.skipped.items()],
+        "skipped": [{"file": file, "reason": reason} for file, reason in sources.skipped.items()],
     }
 
 

@@ -9,8 +9,7 @@ from typing import IO
 from filelock import FileLock
 
 from tomds.errors import TomdsError
-
-from .summarizer import Result
+from tomds.result import Result
 
 _OPENING = b'{"row": '
 

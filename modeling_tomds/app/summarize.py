@@ -49,30 +49,30 @@ def run(args: argparse.Namespace) -> int:
     topic_text = Topic.parse(topic).text
     if not args.paths and sys.stdin.isatty():
         raise TomdsError("name the files or folders to summarize, or pipe text in")
-    reading = read_paths(
+    sources = read_paths(
         args.paths or ["-"], encoding=args.encoding, column=args.column, skip_unreadable=args.skip_unreadable
     )
     if args.html:
-        check_page_path(args.html, {document.file for document in reading.documents})
+        check_page_path(args.html, {document.file for document in sources.documents})
 
     summarizer = load_summarizer(args.model, args.precision, args.device)
-    texts = [document.text for document in reading.documents]
+    texts = [document.text for document in sources.documents]
     logger.info("Summarizing %s", "1 document" if len(texts) == 1 else f"{len(texts):,} documents")
     result = summarizer.summarize(texts, topic, args.max_words)
 
     if args.json:
-        print(json.dumps(as_json(result, reading), indent=2))
+        print(json.dumps(as_json(result, sources), indent=2))
     elif result["sentences"]:
-        print(printable(as_text(result, reading.documents)))
+        print(printable(as_text(result, sources.documents)))
     if args.html:
         analysis = summarizer.analysis_of(result, texts, topic, args.max_words)
-        write_page(args.html, render_page(result, analysis, reading, topic_text))
+        write_page(args.html, render_page(result, analysis, sources, topic_text))
         logger.info("Wrote %s", args.html)
 
     if result["status"] in UNUSABLE_INPUT:
         print_error(EXPLANATIONS[result["status"]])
         return 1
-    for warning in unused_file_warnings(result, reading.documents):
+    for warning in unused_file_warnings(result, sources.documents):
         logger.warning("%s", warning)
     if not result["sentences"]:
         logger.warning("%s", EXPLANATIONS[result["status"]])

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from tomds.errors import TomdsError
-from tomds.evaluation.baselines import BASELINES, load_baseline
+from tomds.evaluation.baselines import BASELINES, is_baseline, load_baseline
 from tomds.evaluation.options import add_max_words_argument
-
-Result = dict[str, Any]
+from tomds.result import Result
 
 logger = logging.getLogger(__name__)
 
@@ -45,7 +44,7 @@ def add_summarizer_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def load_summarizer(model: str | None, precision: str, device: str | None) -> Summarizer:
-    if model is not None and model in BASELINES:
+    if model is not None and is_baseline(model):
         return Summarizer(load_baseline(model))
 
     logger.info("Loading %s", model or "the default model")

@@ -5,10 +5,10 @@ from statistics import fmean
 from typing import Any
 
 from tomds.facts import Facts
+from tomds.result import Result
 from tomds.sentences import split_sentences
 from tomds.words import content_words, count_words, words
 
-from .predictions import Result
 from .source_index import SourceIndex
 
 Scores = dict[str, float | None]

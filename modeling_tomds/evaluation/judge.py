@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from tomds.errors import TomdsError
+from tomds.result import Result
 
 from .cache import Cache
 from .diagnostics import summary_sentences
-from .predictions import Result
 from .pretrained import NLI_MODEL
 from .source_index import SourceIndex
 

@@ -4,18 +4,18 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any
 
 from tomds.errors import TomdsError
+from tomds.result import Result
 
 from .cache import Cache
 from .data import Example
 
-Result = dict[str, Any]
-"""What the pipeline returns for a cluster. Scoring needs `summary_text`, and uses `sentences` if it is there."""
-
 Predictor = Callable[[Sequence[Example], int], list[list[Result]]]
-"""Maps examples and `max_words` to each example's results: one, or several draws whose scores are averaged."""
+"""Maps examples and `max_words` to each example's results: one, or several draws whose scores are averaged.
+
+Scoring needs a result's `summary_text`, and uses its `sentences` if they are there.
+"""
 
 
 @dataclass(frozen=True)

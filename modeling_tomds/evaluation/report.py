@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
+from tomds.result import Result
+
 from .bootstrap import bootstrap_interval
 from .data import Example
 from .diagnostics import Scores, mean, percent
-from .predictions import Result
 from .rouge import ROUGE_TYPES
 from .systems import CEILING, FLOOR, check_among
 from .topline import advance

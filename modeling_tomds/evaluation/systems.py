@@ -5,10 +5,11 @@ from typing import Any
 from uuid import uuid4
 
 from tomds.errors import TomdsError
+from tomds.result import Result
 
 from .baselines import BASELINES, is_baseline, load_baseline, parse_baseline
 from .data import Example, TopicLike
-from .predictions import Predictor, Result, System
+from .predictions import Predictor, System
 from .topline import Topline
 
 DEFAULT_MODEL = "tomds"

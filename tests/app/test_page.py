@@ -1,6 +1,6 @@
 import pytest
 
-from tomds.app.files import Document, Reading
+from tomds.app.files import Document, Sources
 from tomds.app.page import render_page
 
 sync_api = pytest.importorskip("playwright.sync_api")
@@ -54,7 +54,7 @@ def example_page(filler_lines):
         paragraph(1, [REPAIRS], [-1], ["root"]),
     ]
     analysis = {"paragraphs": paragraphs, "graph": [[0, 1]]}
-    return render_page({"status": "ok", "sentences": sentences}, analysis, Reading(documents, {}), SCRIPT)
+    return render_page({"status": "ok", "sentences": sentences}, analysis, Sources(documents, {}), SCRIPT)
 
 
 @pytest.mark.parametrize("filler_lines", [100, 100_000])
@@ -96,5 +96,5 @@ def test_the_command_writes_a_working_page(show, tomds, tmp_path):
 
 
 def test_a_page_without_a_summary_says_why(show):
-    page = show(render_page({"status": "nothing_relevant", "sentences": []}, None, Reading([], {}), "volcanoes"))
+    page = show(render_page({"status": "nothing_relevant", "sentences": []}, None, Sources([], {}), "volcanoes"))
     assert page.locator("#summary").inner_text() == "The documents say nothing about this topic."

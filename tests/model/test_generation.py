@@ -89,6 +89,16 @@ def test_drafts_save_steps_and_never_change_the_tokens():
     assert len(steps) < len(target) / 4
 
 
+def test_a_guess_at_the_summary_saves_steps_and_never_changes_the_tokens(build_tiny, examples, collate):
+    model, inputs, steps = build_tiny()[0], collate(examples[0], labels=False), []
+    model.decoder.register_forward_hook(lambda *_: steps.append(1))
+    plain = model.generate(**inputs, min_length=24)
+    assert torch.equal(model.generate(**inputs, min_length=24, draft_ids=plain.flip(1)), plain)
+    steps.clear()
+    assert torch.equal(model.generate(**inputs, min_length=24, draft_ids=plain[:, 1:]), plain)
+    assert len(steps) <= 2
+
+
 @pytest.mark.parametrize("tied", [True, False])
 @pytest.mark.parametrize("beams", [1, 2])
 def test_an_output_vocabulary_equals_suppressing_the_other_tokens(build_tiny, examples, collate, tied, beams):

@@ -4,6 +4,6 @@ A reader only removes a format's markup. Finding paragraphs and dropping furnitu
 """
 
 from .document import Document
-from .paths import File, Reading, read_files, read_paths
+from .paths import File, Sources, read_files, read_paths
 
-__all__ = ["Document", "File", "Reading", "read_files", "read_paths"]
+__all__ = ["Document", "File", "Sources", "read_files", "read_paths"]

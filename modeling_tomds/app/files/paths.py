@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Reading:
+class Sources:
     documents: list[Document]
     skipped: dict[str, str]  # file: reason
 
@@ -36,17 +36,17 @@ class File(NamedTuple):
 
 def read_paths(
     paths: Sequence[str], *, encoding: str | None = None, column: str | None = None, skip_unreadable: bool = False
-) -> Reading:
+) -> Sources:
     """The documents in files, folders and "-"."""
-    reading = read_files(list(_find(paths)), encoding=encoding, column=column, skip_unreadable=skip_unreadable)
-    if not reading.documents:
+    sources = read_files(list(_find(paths)), encoding=encoding, column=column, skip_unreadable=skip_unreadable)
+    if not sources.documents:
         raise TomdsError(f"there are no documents to read in {', '.join(paths)}")
-    return reading
+    return sources
 
 
 def read_files(
     files: Iterable[File], *, encoding: str | None = None, column: str | None = None, skip_unreadable: bool = False
-) -> Reading:
+) -> Sources:
     """One error names every file that cannot be read."""
     documents: list[Document] = []
     skipped, failures, characters = {}, [], 0
@@ -67,7 +67,7 @@ def read_files(
     if failures:
         advice = ["To go on with the other files, add --skip-unreadable."] if documents else []
         raise TomdsError("\n".join(failures + advice))
-    return Reading(documents, skipped)
+    return Sources(documents, skipped)
 
 
 def _find(paths: Sequence[str]) -> Iterator[File]:

@@ -1,11 +1,11 @@
 from collections.abc import Sequence
 
 from tomds.paragraphs import Paragraph, read_paragraphs
+from tomds.result import Result
 from tomds.sentences import split_sentences
 from tomds.topic import Topic
 
 from ..data import Example
-from ..predictions import Result
 from .base import Baseline, build_result
 from .engine import Engine, TransformersEngine
 

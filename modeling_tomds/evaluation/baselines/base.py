@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tomds.paragraphs import Paragraph, check_documents
+from tomds.result import Result
 
 from ..data import Example, TopicLike
-from ..predictions import Result, check_max_words
+from ..predictions import check_max_words
 
 
 class Baseline(ABC):

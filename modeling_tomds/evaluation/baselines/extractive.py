@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from tomds.paragraphs import Paragraph, Sentence, read_paragraphs
+from tomds.result import Result
 from tomds.words import count_words
 
 from ..data import Example
-from ..predictions import Result
 from .base import Baseline, build_result
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import ClassVar
 
 from tomds.paragraphs import Paragraph, read_paragraphs
+from tomds.result import Result
 from tomds.sentences import is_finished, split_sentences
 from tomds.words import count_words
 
 from ..data import Example
-from ..predictions import Result
 from .bart import Bart, token_bounds
 from .base import Baseline, build_result
 from .engine import Engine
