@@ -17,14 +17,15 @@ def main() -> None:
     samples = {name: sample(args.data, name, args.size, args.seed) for name in SETS}
     refused: dict[str, list[bool]] = {}
     for name, examples in samples.items():
-        for index, example in enumerate(examples):
+        # Topics on the same documents come together, and share the reader's work.
+        for index, example in sorted(enumerate(examples), key=lambda pair: pair[1].documents):
             topics = {"true topic": example.topic}
             if name in SWAPPED:
                 others = samples[SWAPPED[name == SWAPPED[0]]]
                 topics["another cluster's, same set"] = examples[index - 1].topic
                 topics["another cluster's, other set"] = others[index % len(others)].topic
             for kind, topic in topics.items():
-                status = tokenizer.read(example.documents, topic, max_words=20).status
+                status = tokenizer.read(example.documents, topic, max_words=1).status
                 refused.setdefault(kind, []).append(status == "nothing_relevant")
     for kind, flags in refused.items():
         print(f"{kind}: {sum(flags)} of {len(flags)} refused ({100 * sum(flags) / len(flags):.1f}%)")

@@ -13,28 +13,30 @@ from .words import content_words
 # Cosines between sentence vectors. The best chance match grows with the number of sentences.
 _CHANCE, _CHANCE_GROWTH = 0.24, 0.029
 _BENEFIT_OF_DOUBT = 0.13
-_SHARE_OF_BEST = 0.35
+_SHARE_OF_BEST = 0.55
+_CENTRAL_SHARE = 0.75
 _FLOOR = 0.2
-_SAME_SUBJECT = 0.35
+_SAME_SUBJECT = 0.45
 _CONTINUES = 0.15
 
 
 def on_topic(cluster: Cluster, topic: Topic, rows: Integers, vectors: Floats, keywords: Floats) -> NDArray[np.bool_]:
-    """Sentences that are near a keyword, near such a sentence, or that carry on from one."""
+    """Sentences that are near a keyword, near one of the very nearest, or that carry on from any of these."""
     if is_broad(topic):
         return np.ones(len(rows), bool)
     labels = {speaker.text for row in rows if (speaker := cluster.speaker(row))}
     speakers = {word for label in labels for word in content_words(label) if len(word) > 1}
-    near = np.zeros(len(rows), bool)
+    near, central = np.zeros((2, len(rows)), bool)
     for keyword, cosines in zip(topic.keywords, keywords @ vectors.T, strict=True):
         coverage = topic_coverage(cluster, Topic((keyword,), (1.0,)))[rows]
         knows_sources = refers_to_sources(keyword) or not speakers.isdisjoint(content_words(keyword))
         chance = _CHANCE + _CHANCE_GROWTH * np.log(len(rows)) - _BENEFIT_OF_DOUBT * knows_sources
         if coverage.max() > 0.99 or cosines.max() >= chance:
             near |= (cosines >= max(_FLOOR, _SHARE_OF_BEST * cosines.max())) | (coverage > 0.6)
+            central |= (cosines >= _CENTRAL_SHARE * cosines.max()) | (coverage > 0.6)
     if not near.any():
         return near
-    keep = near | ((vectors @ vectors[near].T).max(1) >= _SAME_SUBJECT)
+    keep = near | ((vectors @ vectors[central].T).max(1) >= _SAME_SUBJECT)
     for index in range(1, len(rows)):
         if keep[index - 1] and _carries_on(cluster, rows[index - 1], rows[index]):
             linked = (
