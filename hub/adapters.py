@@ -4,11 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from tomds.adapters import Base, same_weights, weights_hash
+from tomds.built_models import cache_folder
 from tomds.configuration_tomds import TomdsConfig
 from tomds.modeling_tomds import TomdsForConditionalGeneration
 
 from .building import warm_start
-from .cache import cache_path, cached_folder
+from .cache import cached_folder
 from .default import default_model, default_name
 
 
@@ -52,5 +53,5 @@ def _known_folders() -> Path:
 
 def _is_default(found: str) -> bool:
     """Recognizes an export or a copy of the default model, without building that model for the purpose."""
-    folder = cache_path(default_name())
+    folder = cache_folder() / default_name()
     return folder.is_dir() and same_weights(found, weights_hash(TomdsForConditionalGeneration.from_pretrained(folder)))

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
-from huggingface_hub import cached_assets_path
 from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id
 from safetensors import SafetensorError
 
+from tomds.built_models import cache_folder
 from tomds.errors import TomdsError
 
 
@@ -20,13 +20,9 @@ def digest(*files: Path) -> str:
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
 
 
-def cache_path(name: str) -> Path:
-    return Path(os.environ.get("TOMDS_CACHE") or cached_assets_path("tomds", "models"), name).absolute()
-
-
 def cached_folder(name: str, build: Callable[[Path], object]) -> Path:
     """The cache's folder of that name, filled by `build` if it is not there yet."""
-    folder = cache_path(name)
+    folder = cache_folder() / name
     if not folder.is_dir():
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):

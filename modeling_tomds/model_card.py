@@ -8,6 +8,7 @@ from pathlib import Path
 
 from huggingface_hub import ModelCard, ModelCardData
 
+from .built_models import default_description
 from .tokenization_tomds import NOTICE
 
 CARD = "README.md"
@@ -16,7 +17,11 @@ _METADATA = {"language": "en", "library_name": "transformers", "pipeline_tag": "
 _TAGS = ("tomds", "multi-document-summarization", "query-focused-summarization")
 _MEASURES = {"loss": "Loss", "rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeLsum": "ROUGE-Lsum", "novel": "Novel %"}
 
-_DESCRIPTION = """# A TOMDS model
+_NO_RESULTS = "None were recorded for this model."
+_DESCRIPTION = """---
+{{}}
+---
+# A TOMDS model
 
 It writes a short summary of English documents on a topic, and cites the source of each sentence. The figures and the
 training data reported for the default TOMDS model are not claimed for this one.
@@ -52,7 +57,7 @@ _TRAINER_BLANKS = 3
 
 def model_card(folder: Path, name: str, results: str | None = None, tags: Iterable[str] = ()) -> str:
     """The card of the model saved in `folder`, which its readers will load as `name`."""
-    own = ModelCard(_description(folder, results))
+    own = ModelCard(default_description(folder) or _DESCRIPTION.format(results=results or _NO_RESULTS))
     introduction, heading, sections = own.text.strip().partition("\n## ")
     notice = (folder / NOTICE).read_text("utf-8") if (folder / NOTICE).is_file() else ""
     parts = (introduction, _USE.format(name=name), heading + sections, _LIMITS, re.sub(r"(?m)^#", "##", notice))
@@ -86,17 +91,6 @@ def validation_results(folder: Path) -> str | None:
     return "Measured during training, on its author's validation data.\n\n" + "\n".join(
         f"| {' | '.join(cells)} |" for cells in table
     )
-
-
-def _description(folder: Path, results: str | None) -> str:
-    try:
-        from tomds.hub.default import DESCRIPTION, is_default
-    except ImportError:  # without the package, nothing shows that this is the default model
-        pass
-    else:
-        if is_default(folder):
-            return DESCRIPTION.read_text("utf-8")
-    return "---\n{}\n---\n" + _DESCRIPTION.format(results=results or "None were recorded for this model.")
 
 
 def _seal(text: str) -> str:

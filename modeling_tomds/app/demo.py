@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if find_spec("gradio") is None:
-        raise TomdsError("the demo needs Gradio; install it with: pip install 'tomds[demo]'")
+        raise TomdsError("the demo needs Gradio; in the checkout, run: pip install '.[demo]'")
     from .demo_page import build_page, launch
 
     page = build_page(load_summarizer(args.model, args.precision, args.device), args.max_words)

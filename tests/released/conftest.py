@@ -2,28 +2,34 @@ import pytest
 import torch
 
 from tomds import TomdsCollator
+from tomds.cluster import Cluster
 from tomds.hub import load_pipeline
+from tomds.topic import Topic
 
 
 @pytest.fixture(scope="session")
 def outputs():
-    """What a saved model gives for one example: numbers, which may differ by rounding, and the rest."""
+    """What the saved weights give: numbers, which may differ by rounding, and the rest.
 
-    def of(folder, example):
+    The model gets recorded `features`, since a later release may choose other sentences with the same weights.
+    """
+
+    def of(folder, example, features):
         summarize = load_pipeline(folder, precision="float32", device="cpu")
-        model, tokenizer = summarize.model, summarize.tokenizer
-        inputs = TomdsCollator(tokenizer)([tokenizer.encode_example(example)])
+        model, tokenizer, reader = summarize.model, summarize.tokenizer, summarize.tokenizer.reader
+        inputs = TomdsCollator(tokenizer)([features])
         with torch.no_grad():
             logits = model(**inputs).logits[0, -1, :32].tolist()
-        labels = inputs.pop("labels")
-        passages = summarize.analyze(example["documents"], example["topic"])["paragraphs"]
+        del inputs["labels"]
+        shortlist = reader.ranker.shortlist(Cluster(example["documents"]), Topic.parse(example["topic"]))
+        (parse,) = reader.parser.parse([example["documents"]])
         return {
-            "numbers": {"logits": logits, "scores": [passage["score"] for passage in passages]},
+            "numbers": {"logits": logits, "scores": reader.ranker.scored(shortlist).scores.tolist()},
             "exact": {
-                "labels": labels[0].tolist(),
-                "parses": [{name: passage[name] for name in ("document", "edus", "heads")} for passage in passages],
+                "labels": tokenizer.encode_summary(example["summary"]),
+                "parse": [parse.edus, parse.tree],
                 "generated": model.generate(**inputs)[0].tolist(),
-                "summary": summarize(example)[0]["summary_text"],
+                "status": summarize(example)[0]["status"],
             },
         }
 

@@ -34,6 +34,6 @@ def test_no_weight_is_missing_or_unexpected(root):
 @pytest.mark.parametrize("name", ["model", "adapter"])
 def test_the_recorded_outputs_are_reproduced(root, name, outputs):
     recorded = json.loads((root / "outputs.json").read_bytes())
-    found = json.loads(json.dumps(outputs(root / name, recorded["example"])))
+    found = json.loads(json.dumps(outputs(root / name, recorded["example"], recorded["features"])))
     assert found["exact"] == recorded[name]["exact"]
     torch.testing.assert_close(found["numbers"], recorded[name]["numbers"], atol=1e-4, rtol=0)

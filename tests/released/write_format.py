@@ -45,7 +45,9 @@ def test_write_the_current_format(build_tiny, cases, outputs, tmp_path, monkeypa
 
     monkeypatch.setenv(BASE_VARIABLE, str(root / "model"))
     example = {"documents": [cases.A, cases.B], "topic": cases.T, "summary": cases.A}
-    recorded = {name: outputs(root / name, example) for name in ("model", "adapter")}
-    assert recorded["model"]["exact"]["summary"] and recorded["model"] != recorded["adapter"]
+    features = tokenizer.encode_example(example)
+    recorded = {name: outputs(root / name, example, features) for name in ("model", "adapter")}
+    assert recorded["model"]["exact"]["status"] == "ok" and recorded["model"] != recorded["adapter"]
     shutil.make_archive(str(kept / "saved"), "xztar", root)
-    (kept / "outputs.json").write_text(json.dumps({"example": example, **recorded}) + "\n", "utf-8")
+    recorded |= {"example": example, "features": features}
+    (kept / "outputs.json").write_text(json.dumps(recorded) + "\n", "utf-8")

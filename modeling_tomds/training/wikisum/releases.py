@@ -127,4 +127,4 @@ def _optional(module: str) -> Any:
     try:
         return import_module(module)
     except ImportError as error:
-        raise TomdsError(f"this release needs {module}: pip install 'tomds[wikisum]'") from error
+        raise TomdsError(f"this release needs {module}: pip install '.[wikisum]' in the checkout") from error
