@@ -53,6 +53,7 @@ class TomdsConfig(PreTrainedConfig):
     max_paragraphs: int = 64
     scale_embedding: bool = True
     paper_length_penalty: bool = True  # beams are divided by ((5 + length) / 6) ** length_penalty
+    repeat_limit_size: int | None = None  # a run of this many tokens is written no more often than the source has it
 
     support_check: str = "facts"  # the pipeline's default `check`
 

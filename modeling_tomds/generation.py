@@ -3,10 +3,11 @@
 from typing import Any
 
 from torch import Tensor
-from transformers import DynamicCache, EncoderDecoderCache, GenerationConfig, GenerationMixin
+from transformers import DynamicCache, EncoderDecoderCache, GenerationConfig, GenerationMixin, LogitsProcessorList
 
 from .drafts import CopyDrafter, drafted_greedy
 from .errors import TomdsError
+from .repeats import RepeatLimit
 
 
 class PaperLengthPenalty(float):
@@ -42,6 +43,12 @@ class TomdsGenerationMixin(GenerationMixin):
             if inputs.get(name) is not None:
                 inputs[name] = inputs[name].repeat_interleave(expand_size, 0)
         return input_ids.repeat_interleave(expand_size, 0), inputs
+
+    def _get_logits_processor(self, *arguments: Any, encoder_input_ids: Tensor, **kwargs: Any) -> LogitsProcessorList:
+        processors = super()._get_logits_processor(*arguments, encoder_input_ids=encoder_input_ids, **kwargs)
+        if self.config.repeat_limit_size:
+            processors.insert(0, RepeatLimit(self.config.repeat_limit_size, encoder_input_ids))
+        return processors
 
     def _beam_search(self, input_ids: Tensor, generation_config: GenerationConfig, **kwargs: Any) -> Any:
         if self.config.paper_length_penalty:

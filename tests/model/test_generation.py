@@ -89,6 +89,22 @@ def test_drafts_save_steps_and_never_change_the_tokens():
     assert len(steps) < len(target) / 4
 
 
+def test_a_run_may_repeat_as_often_as_the_source_has_it():
+    limit = RepeatLimit(3, torch.tensor([[4, 5, 6, 9, 4, 5, 6], [4, 5, 6, 9, 9, 9, 9]]))
+    written = torch.tensor([[4, 5, 6, 7, 8, 7, 4, 5], [4, 5, 6, 4, 5, 6, 4, 5]] * 2)  # two beams for each source
+    assert limit(written, torch.zeros(4, 10)).isinf().nonzero().tolist() == [[1, 6], [2, 6], [3, 6]]
+
+
+@pytest.mark.parametrize("beams", [1, 3])
+def test_the_repeat_limit_stops_a_loop(build_tiny, examples, collate, beams):
+    def repeats(**config):
+        ids = build_tiny(**config)[0].generate(**collate(examples[0], labels=False), num_beams=beams, min_length=24)
+        runs = ids[0].unfold(0, 3, 1)
+        return len(runs) - len(runs.unique(dim=0))
+
+    assert repeats() > repeats(repeat_limit_size=3) == 0
+
+
 def test_a_guess_at_the_summary_saves_steps_and_never_changes_the_tokens(build_tiny, examples, collate):
     model, inputs, steps = build_tiny()[0], collate(examples[0], labels=False), []
     model.decoder.register_forward_hook(lambda *_: steps.append(1))
