@@ -6,6 +6,7 @@ from transformers import BartForConditionalGeneration, TextIteratorStreamer
 from tomds import TomdsError
 from tomds.drafts import CopyDrafter, drafted_greedy
 from tomds.hub import warm_start
+from tomds.repeats import RepeatLimit
 
 # Without repeat blocking, a tiny random model writes one token for ever.
 VARIED = {"no_repeat_ngram_size": 2}
