@@ -5,12 +5,12 @@ import platform
 import torch
 from torch import Tensor, nn
 
+from .int8_products import fastest_product
 from .mapped_files import MappedFiles
 
 # Without VNNI a CPU adds pairs of products in 16 bits. Seven-bit weights cannot overflow there,
 # so every CPU computes the same integers.
 _WEIGHT_LIMIT = 63
-_GEOMETRY = ([1, 1], [0, 0], [1, 1], 1)  # stride, padding, dilation, groups
 
 
 def int8_is_fast() -> bool:
@@ -24,8 +24,7 @@ def int8_is_fast() -> bool:
 class Int8Linear(nn.Module):
     """A linear layer for inference, with one scale for each output channel and each input row.
 
-    It runs as a 1x1 convolution: on AVX2, oneDNN's matmul repacks the weights at every call, and so does any product
-    with a zero point, which makes a decoding step several times slower. The offset is added back here instead.
+    Each row's offset is added back here: given a zero point, oneDNN repacks the weights at every call.
     """
 
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
@@ -39,21 +38,14 @@ class Int8Linear(nn.Module):
             rows = slice(start, start + 256)
             levels[rows] = rounded = (weight[rows] / self.scales[rows, None]).round_()
             self.row_sums[rows] = rounded.sum(1) * self.scales[rows]
-        self.zero_points = torch.zeros(self.out_features, dtype=torch.long)
         self.bias = torch.zeros(self.out_features) if bias is None else bias.detach().float().clone()
-        shape = [1, self.in_features, 1, 16]
-        self.packed = torch.ops.onednn.qconv_prepack(levels[:, :, None, None], self.scales, 1.0, 0, *_GEOMETRY, shape)
+        self.product = fastest_product()(levels, self.scales)
 
     def forward(self, hidden_states: Tensor) -> Tensor:
         rows = hidden_states.reshape(-1, self.in_features)
         low = rows.amin(1, keepdim=True)
         step = (rows.amax(1, keepdim=True) - low).div_(255).add_(1e-12)
-        levels = (rows - low).div_(step).round_().to(torch.uint8).view(1, 1, *rows.shape).permute(0, 3, 1, 2)
-        product = torch.ops.onednn.qconv_pointwise(
-            levels, 1.0, 0, self.packed, self.scales, self.zero_points, None, *_GEOMETRY,
-            1.0, 0, torch.float32, "none", [], "",
-        )  # fmt: skip
-        output = product.permute(0, 2, 3, 1).reshape(-1, self.out_features)
+        output = self.product((rows - low).div_(step).round_().to(torch.uint8))
         output.mul_(step).addcmul_(low, self.row_sums).add_(self.bias)
         return output.view(*hidden_states.shape[:-1], self.out_features)
 

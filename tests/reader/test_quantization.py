@@ -3,6 +3,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import nn
 
+from tomds.int8_products import ConvolutionProduct, MatrixProduct
 from tomds.quantization import Int8Linear, int8_is_fast, quantize
 
 pytestmark = pytest.mark.skipif(not int8_is_fast(), reason="needs an x86 CPU with AVX2")
@@ -27,6 +28,15 @@ def test_quantizing_leaves_weights_from_a_mapped_file_as_they_were(tmp_path, edi
     before = weight.detach().clone()
     quantize(model)
     assert isinstance(model[0], Int8Linear) and torch.equal(weight, before)
+
+
+@pytest.mark.parametrize("product", [MatrixProduct, ConvolutionProduct])
+@pytest.mark.parametrize("count", [1, 5, 70])
+def test_either_product_gives_the_exact_numbers(product, count):
+    torch.manual_seed(0)
+    weight, scales = torch.randint(-63, 64, (260, 300), dtype=torch.int8), torch.rand(260)
+    rows = torch.randint(0, 256, (count, 300), dtype=torch.uint8)
+    assert torch.equal(product(weight, scales)(rows), (rows.int() @ weight.int().T).float() * scales)
 
 
 def test_the_largest_products_do_not_overflow():
