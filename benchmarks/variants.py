@@ -6,27 +6,40 @@ from tomds.evaluation.predictions import Predictor, System
 from tomds.evaluation.systems import pipeline_predictor
 from tomds.hub import load_model, model_identity
 from tomds.hub.building import BASE_MODEL, Built
-from tomds.pipeline_tomds import TomdsPipeline
+from tomds.pipeline_tomds import Job, TomdsPipeline
+from tomds.result import Result
 from tomds.training.recipes import parse_settings
 from tomds.training.starting_point import starting_point
 
 # name: the pipeline's settings
 _SETTINGS: dict[str, dict[str, Any]] = {
-    "unchecked": {"check": "off"},
+    "unchecked": {},
+    "unguided": {},
     "float32-beam": {"precision": "float32", "num_beams": 4},
     "warm-start": {},
 }
+_UNUSED_FLAGS = ("--train_file", "none", "--output_dir", "none")
 VARIANTS = tuple(_SETTINGS)
 
 
+class Unchecked(TomdsPipeline):
+    """Writes as the default does, and then cites its sentences without checking them."""
+
+    def postprocess(self, job: Job, written: str, check: str, lengths: Result) -> Result:
+        return super().postprocess(job, written, "off", lengths)
+
+
 def _before_fine_tuning() -> Built:
-    settings = parse_settings(["finetune", "--model_name_or_path", BASE_MODEL, "--train_file", "unused"])
+    settings = parse_settings(["finetune", "--model_name_or_path", BASE_MODEL, *_UNUSED_FLAGS])
     return starting_point(settings.model, settings.overrides, ())
 
 
 def variant_system(name: str) -> System:
     def load() -> Predictor:
         parts = _before_fine_tuning() if name == "warm-start" else load_model()
-        return pipeline_predictor(TomdsPipeline(*parts, task="summarization", **_SETTINGS[name]))
+        if name == "unguided":
+            parts[0].config.draft_bonus = 0.0
+        kind = Unchecked if name == "unchecked" else TomdsPipeline
+        return pipeline_predictor(kind(*parts, task="summarization", **_SETTINGS[name]))
 
     return System(name, f"{name} {_SETTINGS[name]} {model_identity()}", load)

@@ -13,6 +13,7 @@ FEWEST_WORDS = 6
 
 _VERB = r"(?:is|are|was|were|ha(?:s|ve|d)|can|could|may|might|will|would|should|must|do(?:es)?|did|became|\w{2,}ed)\b"
 _EXAMPLE = r"(?:including|such as|especially|particularly|notably)"
+_OTHER_NAME = r"(?:\w+ )?(?:(?:known|referred to) as|called(?! (?:for|on|upon|to|out|off|in|at)\b))"
 _COMMENT = r"(?:however|for example|for instance|of course|in fact|therefore|though|in turn|too|as well)"
 _END = r"(?=[.!]$)"
 _OPTIONAL = tuple(
@@ -21,29 +22,34 @@ _OPTIONAL = tuple(
         # Asides
         r" \([^()]*\)(?=[ ,.;:]|$)| \[[^\[\]]*\](?=[ ,.;:])",
         r"(?<=\w)( ?(?:—|--) ?| [-–] )(?!but|if|at least|except|not|unless)[^—–;]+?\1(?=\w)",
-        rf"(?<=\w), (?:{_EXAMPLE}|wh(?:ich|o|ose)|(?:\w+ )?(?:known as|called|referred to as)) [^;]*?,(?= {_VERB})",
+        rf"(?<=\w), (?:{_EXAMPLE}|{_OTHER_NAME}|wh(?:ich|o|ose)|(?:un)?like) [^;]*?,(?= {_VERB})",
+        r"^(?:Summary|Overview|Introduction|Description|Considerations|Answer) ?: ",
         # Connectives and emphasis
         r"^(?:However|Moreover|Furthermore|Additionally|In addition|Indeed|In fact|Of course|For (?:example|instance)"
         r"|Finally|First(?:ly)?|Second(?:ly)?|Third(?:ly)?|Lastly|Next|Specifically|In particular|Nevertheless|Further"
         r"|Nonetheless|Meanwhile|Similarly|Likewise|Instead|As a result|Consequently|On the other hand|Overall|Now|Well"
         r"|(?:In|By) contrast|Unfortunately|Fortunately|Basically|Actually|Still|To this end|Besides|Anyway|In turn"
         r"|In this (?:paper|work|study|article)|Ultimately|Essentially|Importantly|Interestingly|Notably|Obviously"
-        r"|In (?:short|summary|conclusion|other words)|That is|At the same time|Accordingly|Conversely), ",
+        r"|In (?:short|summary|conclusion|other words)|That is|At the same time|Accordingly|Conversely"
+        r"|On (?:the )?one hand), ",
         r"^(?:And|But|So(?! (?:far|that|long|much|many))|Yet|Thus(?! far)|Therefore|Hence|Then|Suddenly|Presently"
         r"|Also(?! \w+(?:ed|wn)\b)|After a (?:moment|while)|At (?:last|length)),? ",
-        rf"(?<!not)(?<!n't)(?<!but)(?<!\ba)(?<!\ban)(?<!\bthe) (?:{'|'.join(sorted(EMPHASIS))})(?= \w)",
+        rf"(?<!not)(?<!n't)(?<!but)(?<!\ba)(?<!\ban)(?<!\bthe)(?<!\bits) (?:{'|'.join(sorted(EMPHASIS))})(?= \w)",
         rf"(?<=\w), {_COMMENT}(?:,(?= {_VERB})|(?=,)|{_END})",
         # Openings that concede, compare or give a reason, before a main clause that names its own subject
         r"^(?:Although|Though|Even though|Despite|In spite of|Whereas|Besides|In addition to|Along with|Unlike|Like"
         r"|Because|Thanks to|Due to|Inspired by|Motivated by) [^,;]+, "
         rf"(?=(?:[A-Z]|the |an? |there )[^,]*? {_VERB}|we )",
         r"^(?:To|In order to) (?:address|solve|tackle|overcome|alleviate|mitigate) th(?:is|ese)\b[^,;]*, ",
+        r"^(?:To|In order to) [^,;]+, (?=we )",
     )
 )
 # Endings that add to a statement which is whole without them.
 _TAIL = re.compile(
-    rf"(?:, (?:{_EXAMPLE}|which|where|whose|along with|followed by|(?:result|lead|mak|caus|allow|rang)ing)"
-    rf"|,? (?:as well as|in order to|so that|so as to)| such as(?!.* {_VERB})) (?!.*, {_VERB})[^;]*?{_END}"
+    rf"(?:, (?:{_EXAMPLE}|{_OTHER_NAME}|which|where|whose|along with|followed by|(?:un)?like(?!.*,)"
+    r"|(?:result|lead|mak|caus|allow|rang)ing)"
+    rf"|,? (?:as well as|in order to|so that|so as to)| (?:such as|including)(?!.* {_VERB})) "
+    rf"(?!.*, (?:{_VERB}|but |[a-z]+s (?:\w+ly|the|an?) ))[^;]*?{_END}"
 )
 _FULL_STOP = re.compile(r"[.!]$")
 _JOINT = re.compile(r"(?:[,;]| [-–—]+|—) ?$")
@@ -52,8 +58,14 @@ _SUBORDINATE = re.compile(r"(?:wh\w+|as|with|because|since|so|thus|thereby|due|t
 _COORDINATED = re.compile(r"(?:and|while|whereas|then) ")
 _RESERVATION = re.compile(r"(?:but|although|though|however|except|yet|at least)\b")  # the rest would mislead alone
 _MEANS = re.compile(r"(?:by \w+ing|using|through|to) ")
+_TAKES_TO = re.compile(  # "to ..." then completes the statement
+    r"\b(?:inspir|allow|enabl|forc|caus|encourag|requir|ask|urg|expect|help|prompt|persuad)(?:e?s|e?d|ing|e)?\b"
+    r"|\b(?:led|too|enough|[Ii]t (?:is|was))\b"
+    r"|\b(?:\w*abilit(?:y|ies)|capacity|incentives?|right|power|ways?|efforts?|attempts?|needs?|chance|given|\w+ed)$"
+)
 _NEW_SUBJECT = re.compile(r"\w+ (?:[A-Z]|(?:the|an?|it|its|he|his|she|her|they|their|there|this|these|we|you)\b)")
 _NEEDS_MORE = re.compile(r"\b(?:both|either|between|only|if|unless)\b", re.I)
+_OPENS_WITH_CLAUSE = re.compile(r"(?:Wh(?:en|ile|ere)|Although|Because|Since|As|After|Before|In|On|For|With|Given)\b")
 _NO_OPENING = re.compile(r"(?:but|and|yet|so|it|its|he|his|she|her|they|their|this|these|most|some|others?)\b")
 _SHORTEST_STATEMENT, _LONG_STATEMENT = 7, 11  # words
 
@@ -106,7 +118,8 @@ def _clause(text: str, start: int, end: int, relation: str) -> Iterator[Span]:
             optional = not ends_list and (joint is not None or _can_end(text, cut))
         elif not joint:
             is_means = relation in ("purpose", "mode") and _MEANS.match(text, start) is not None
-            optional = is_means and _can_end(text, cut) and count_words(text[:cut]) >= _LONG_STATEMENT
+            completes = text.startswith("to ", start) and _TAKES_TO.search(text[:cut]) is not None
+            optional = is_means and not completes and _can_end(text, cut) and count_words(text[:cut]) >= _LONG_STATEMENT
         elif joint[0][0] == ",":
             optional = relation in _CLOSING_RELATIONS and _SUBORDINATE.match(text, start) is not None
         else:
@@ -118,6 +131,8 @@ def _clause(text: str, start: int, end: int, relation: str) -> Iterator[Span]:
 def _can_end(text: str, cut: int) -> bool:
     """Without a comma, the rest may be what a negation or a condition is about."""
     kept = text[:cut]
+    if _OPENS_WITH_CLAUSE.match(kept) and "," not in kept:  # the main clause is still to come
+        return False
     set_off = text[cut] == ","
     return count_words(kept) >= _SHORTEST_STATEMENT and (
         set_off or not (NEGATION.search(kept) or _NEEDS_MORE.search(text))

@@ -56,6 +56,7 @@ class TomdsConfig(PreTrainedConfig):
     repeat_limit_size: int | None = None  # a run of this many tokens is written no more often than the source has it
 
     support_check: str = "facts"  # the pipeline's default `check`
+    draft_bonus: float = 0.0  # log odds for following the pipeline's draft, under the "wording" check
 
     activation_function: str = "relu"
     dropout: float = 0.1

@@ -8,27 +8,26 @@ from collections.abc import Callable, Iterator
 
 import torch
 from torch import Tensor
+from transformers import LogitsProcessor
 
-_LONGEST_MATCH = 6
+_LONGEST_MATCH = 16
 # The longer the summary has followed a text, the further it is likely to go on following it.
-_DRAFT_LENGTHS = (0, 5, 9, 13, 17, 21, 21)
+_DRAFT_LENGTHS = (0, 5, 9, 13, 17, 21)
+_SURE_MATCH = 3
 
 
 class _Follower:
     def __init__(self, text: list[int]) -> None:
         self.text = text
-        self.cursor = 0
         self.places: dict[int, list[int]] = {}
         for place, token in enumerate(text):
             self.places.setdefault(token, []).append(place)
 
     def follow(self, written: list[int]) -> tuple[int, list[int]]:
-        """How far the summary's ending matches the text, and what comes next; among equal matches, the next along."""
+        """How far the summary's ending matches the text, and what comes next; among equal matches, the nearest."""
         matches = [(self._match(written, place), place) for place in self.places.get(written[-1], ())]
-        if not matches:
-            return 0, []
-        length, self.cursor = max(matches, key=lambda match: (match[0], match[1] >= self.cursor, -match[1]))
-        return length, self.text[self.cursor + 1 : self.cursor + 1 + _DRAFT_LENGTHS[length]]
+        length, place = max(matches, key=lambda match: (match[0], -abs(match[1] - len(written))), default=(0, 0))
+        return length, self.text[place + 1 : place + 1 + _DRAFT_LENGTHS[min(length, len(_DRAFT_LENGTHS) - 1)]]
 
     def _match(self, written: list[int], place: int) -> int:
         limit = min(_LONGEST_MATCH, len(written), place + 1)
@@ -44,6 +43,24 @@ class CopyDrafter:
 
     def draft(self, written: list[int]) -> list[int]:
         return max((follower.follow(written) for follower in self.followers), key=lambda found: found[0])[1]
+
+
+class DraftGuide(LogitsProcessor):
+    """Favours the next token of each input's draft, which the model overrules where it is sure of another.
+
+    Left alone, greedy search keeps any clause that is less than half likely to go, and now and then skips a sentence.
+    """
+
+    def __init__(self, drafts: list[list[int]], bonus: float) -> None:
+        self.followers, self.bonus = [_Follower(draft) for draft in drafts], bonus
+
+    def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
+        scores, beams = scores.clone(), len(input_ids) // len(self.followers)
+        for row, written in enumerate(input_ids.tolist()):
+            length, following = self.followers[row // beams].follow(written)
+            if following and length >= _SURE_MATCH:
+                scores[row, following[0]] += self.bonus
+        return scores
 
 
 def drafted_greedy(

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import torch
 from huggingface_hub import CommitInfo
-from transformers import AutoModelForSeq2SeqLM, Pipeline, PreTrainedModel
+from transformers import AutoModelForSeq2SeqLM, LogitsProcessorList, Pipeline, PreTrainedModel
 from transformers.pipelines import PIPELINE_REGISTRY, REMOVED_TASKS
 
 from .acceleration import Accelerated
@@ -15,6 +15,7 @@ from .analysis import describe
 from .calls import Request, requests_of, token_limit, word_target
 from .composition import compose
 from .compression import shortest
+from .drafts import DraftGuide
 from .errors import TomdsError
 from .generation import check_lengths
 from .inputs import TomdsCollator, encode_reading, text_tokens
@@ -114,6 +115,7 @@ class TomdsPipeline(Pipeline):
                 example["draft_ids"] = self.tokenizer.encode_summary(" ".join(map(shortest, evidence_of(job.reading))))
                 example["output_vocabulary"] = wording_vocabulary(self.tokenizer, example["input_ids"])
                 limits[index] = min(limits[index], round(_LONGEST_REWRITE * len(example["input_ids"])))
+            options = self._guided([example["draft_ids"] for example in examples], options)
         batch = TomdsCollator(self.tokenizer)(examples)
         fewest = max(lengths.get(name) or 0 for name in ("min_length", "min_new_tokens"))
         options = {**options, "max_length": None, "max_new_tokens": max(*limits, fewest)}
@@ -125,6 +127,11 @@ class TomdsPipeline(Pipeline):
             self.tokenizer.decode(ids[: limit + 1], skip_special_tokens=True, clean_up_tokenization_spaces=False)
             for ids, limit in zip(sequences, limits, strict=True)
         ]
+
+    def _guided(self, drafts: list[list[int]], options: Result) -> Result:
+        config = self.model.config
+        guide = DraftGuide([[config.decoder_start_token_id, *draft] for draft in drafts], config.draft_bonus)
+        return {**options, "logits_processor": LogitsProcessorList([guide, *(options.get("logits_processor") or ())])}
 
     def postprocess(self, job: Job, written: str, check: str, lengths: Result) -> Result:
         return compose(job.reading, written, check, partial(self._fits, job.max_words, token_limit(lengths)))

@@ -4,7 +4,7 @@ from torch.testing import assert_close
 from transformers import BartForConditionalGeneration, TextIteratorStreamer
 
 from tomds import TomdsError
-from tomds.drafts import CopyDrafter, drafted_greedy
+from tomds.drafts import CopyDrafter, DraftGuide, drafted_greedy
 from tomds.hub import warm_start
 from tomds.repeats import RepeatLimit
 
@@ -88,6 +88,13 @@ def test_drafts_save_steps_and_never_change_the_tokens():
     sequences = drafted_greedy(torch.tensor([[0]]), CopyDrafter(source), step, lambda ids, scores: scores, 100)
     assert next(ids for ids in sequences if ids[0, -1] == 2)[0].tolist() == target
     assert len(steps) < len(target) / 4
+
+
+def test_the_guide_favours_the_next_token_of_a_draft_that_is_being_followed():
+    guide = DraftGuide([[0, 4, 5, 6, 7, 8], [0, 9, 8, 7, 3]], bonus=2.0)
+    written = torch.tensor([[0, 4, 5, 6], [0, 9, 9, 6], [0, 9, 8, 7], [0, 4, 5, 6]])  # two beams for each draft
+    scores = guide(written, torch.zeros(4, 10))
+    assert scores.nonzero().tolist() == [[0, 7], [2, 3]] and scores.sum() == 4
 
 
 def test_a_run_may_repeat_as_often_as_the_source_has_it():

@@ -2,6 +2,7 @@ import pytest
 
 from tomds.composition import compose
 from tomds.paragraphs import read_paragraphs
+from tomds.pipeline_tomds import TomdsPipeline
 from tomds.reader import Passage, Reading
 from tomds.topic import Topic
 from tomds.training.targets import supported_target
@@ -50,8 +51,14 @@ def test_the_best_sentence_is_shortened_if_nothing_else_fits():
         ("The bridge—a landmark—was closed by the flood of 1987.", "The bridge was closed by the flood of 1987."),
         ("Despite the cost, the council approved a new flood wall.", "The council approved a new flood wall."),
         ("In most towns, however, the toll is two crowns.", "In most towns, the toll is two crowns."),
+        ("The bridge, also called Mill Bridge, was closed by the flood.", "The bridge was closed by the flood."),
+        ("The council, at its meeting in May last year, called for a new flood wall.", None),
+        ("The bridge was built to fail in the first big flood, a rival firm said.", None),
+        ("Most of the falcons in the valley feed on birds, such as doves, but some hunt bats.", None),
+        ("Harm from long exposure to the most toxic metals, such as lead, results mainly from burning.", None),
         ("The metal forms titanium(III) chloride in acid.", None),
         ("The council did not close the old bridge in order to save money.", None),
+        ("When it rains hard on low streets such as Quay Street, the water rises.", None),
         ("Although the mayor objected, he signed the order that day.", None),
     ],
 )
@@ -64,7 +71,16 @@ def test_what_rules_alone_leave_out(sentence, shortened):
     [
         ("Many drugs are used to relieve the symptoms,", "but none works for everyone.", "adversative"),
         ("The law punishes selling tickets, buying tickets,", "and printing tickets.", "joint"),
+        ("The long speech of the old mayor is said to have inspired many traders", "to leave the town.", "purpose"),
     ],
 )
-def test_a_reservation_and_the_end_of_a_list_stay(first, last, relation):
+def test_a_reservation_a_complement_and_the_end_of_a_list_stay(first, last, relation):
     assert supported_target(reading_of((first, -1, "root"), (last, 0, relation)), ["Nothing."]) == f"{first} {last}"
+
+
+@pytest.mark.parametrize(("bonus", "origin"), [(0.0, "replaced"), (100.0, "written")])
+def test_the_draft_bonus_steers_even_a_random_model(build_tiny, cases, bonus, origin):
+    summarize = TomdsPipeline(*build_tiny(support_check="wording", draft_bonus=bonus), task="summarization")
+    (result,) = summarize("The Orlen Bridge (a landmark) carries two tram lines over the Vesk River.", topic=cases.T)
+    assert [sentence["origin"] for sentence in result["sentences"]] == [origin]
+    assert ("landmark" in result["summary_text"]) == (origin == "replaced")
