@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from .compression import optional_spans, without
+from .compression import optional_spans, shortest, without
 from .facts import Facts
 from .reader import Reading
 from .selection import leans_back
@@ -31,7 +31,7 @@ def compose(reading: Reading, written: str, check: str, fits: Callable[[str], bo
         if check == "wording":
             # Each sentence then stands for one that was read: none may be lost, and their order is free.
             covered = {item.sentence for claim in claims for item in claim.cited}
-            skipped = [_quoted(item) for item in evidence if item.sentence not in covered]
+            skipped = [_drafted(item) for item in evidence if item.sentence not in covered]
             claims = _in_source_order(_fitted(claims + skipped, fits))
         else:
             claims = _fitted(claims, fits) or _fitted([_quoted(item) for item in evidence], fits)
@@ -68,6 +68,11 @@ def _checked(written: str, evidence: Sequence[Evidence], check: str) -> Iterator
 
 def _quoted(item: Evidence, text: str | None = None) -> Claim:
     return Claim(finished(item.attributed(text)), [item], "replaced")
+
+
+def _drafted(item: Evidence) -> Claim:
+    text = shortest(item)
+    return Claim(text, [item], "replaced") if is_supported(text, [item], "wording") else _quoted(item)
 
 
 def _fitted(claims: Sequence[Claim], fits: Callable[[str], bool]) -> list[Claim]:

@@ -24,6 +24,7 @@ _ENTITY = re.compile(r"&#?\w{2,8};")
 _LIGATURE = re.compile(r"[\ufb00-\ufb06]")
 # Left over from a web page. A lone tag stays: the text may be about it.
 _FORMATTED = re.compile(r"<(strong|em|b|i|span|a)(?: [^<>]{1,300})?>(?P<text>[^<>]+)</\1>")
+_HEADING = re.compile(r"<(h[1-6])(?: [^<>]{1,300})?>(?P<text>[^<>]+)</\1>")
 _FOOTNOTE_MARK = re.compile(r"(?<=[.,;!?\"”])(?: ?\[(?:\d{1,3}|citation needed)\])+")
 
 
@@ -94,6 +95,7 @@ def split_paragraphs(document: str, index: int = 0, lexicon: Container[str] = ()
     """One document's paragraphs. `lexicon` helps to tell "recon-/structed" from "cable-/stayed"."""
     if is_error_page(document):
         return []
+    document = _HEADING.sub(_set_apart, document)
     speller = _Speller(document, lexicon)
     found = (tuple(_sentences(lines, index, speller)) for lines in paragraph_lines(document))
     return [Paragraph(sentences) for sentences in found if sentences]
@@ -146,6 +148,11 @@ def _sentences(lines: list[Line], document: int, speller: _Speller) -> Iterator[
             text = clean(joined[first:last])
             if WORD.search(text) and not is_notice(text):
                 yield Sentence(document, original(first), original(last - 1) + 1, text)
+
+
+def _set_apart(match: re.Match[str]) -> str:
+    """Line ends take the tags' places, so that offsets hold."""
+    return "\n" * (match.start("text") - match.start()) + match["text"] + "\n" * (match.end() - match.end("text"))
 
 
 def _without_tags(match: re.Match[str]) -> str:

@@ -35,6 +35,12 @@ def test_a_target_drops_only_what_is_optional_and_unused(clause, relation, refer
     assert compose(reading, target, "wording", bool)["sentences"][0]["origin"] == "written"
 
 
+def test_a_skipped_sentence_comes_back_shortened():
+    (sentence,) = compose(reading_of(CLOSED, ("if we are right.", 0, "contingency")), "", "wording", bool)["sentences"]
+    assert sentence["text"] == "The flood closed the Orlen Bridge in 1987, if we are right."
+    assert sentence["origin"] == "replaced"
+
+
 def test_the_best_sentence_is_shortened_if_nothing_else_fits():
     reading = reading_of(CLOSED, ("which angered local traders.", 0, "evaluation"))
     result = compose(reading, reading.passages[0].paragraph.text, "wording", lambda text: len(text.split()) <= 8)
@@ -83,4 +89,3 @@ def test_the_draft_bonus_steers_even_a_random_model(build_tiny, cases, bonus, or
     summarize = TomdsPipeline(*build_tiny(support_check="wording", draft_bonus=bonus), task="summarization")
     (result,) = summarize("The Orlen Bridge (a landmark) carries two tram lines over the Vesk River.", topic=cases.T)
     assert [sentence["origin"] for sentence in result["sentences"]] == [origin]
-    assert ("landmark" in result["summary_text"]) == (origin == "replaced")

@@ -156,3 +156,10 @@ def test_any_text_gives_ordered_spans_inside_the_document(document):
         assert end <= sentence.start < sentence.end <= len(document)
         assert sentence.text == sentence.text.strip() != ""
         end = sentence.end
+
+
+def test_a_scraped_heading_does_not_run_into_its_text():
+    document = "Ask first. <h2>Summary</h2> X-rays are a kind of radiation."
+    sentences = [sentence for paragraph in read_paragraphs([document]) for sentence in paragraph.sentences]
+    assert [sentence.text for sentence in sentences] == ["Ask first.", "Summary", "X-rays are a kind of radiation."]
+    assert all(document[sentence.start : sentence.end] == sentence.text for sentence in sentences)
