@@ -118,7 +118,7 @@ def test_the_server_is_private_and_a_busy_port_is_named(server):
 
 def test_a_missing_gradio_is_explained(monkeypatch):
     monkeypatch.setitem(sys.modules, "gradio", None)
-    with pytest.raises(TomdsError, match=r"pip install 'tomds\[demo\]'"):
+    with pytest.raises(TomdsError, match=r"pip install '\.\[demo\]'"):
         demo.run(arguments())
 
 
