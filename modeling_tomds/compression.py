@@ -14,14 +14,17 @@ FEWEST_WORDS = 6
 _VERB = r"(?:is|are|was|were|ha(?:s|ve|d)|can|could|may|might|will|would|should|must|do(?:es)?|did|became|\w{2,}ed)\b"
 _EXAMPLE = r"(?:including|such as|especially|particularly|notably)"
 _OTHER_NAME = r"(?:\w+ )?(?:(?:known|referred to) as|called(?! (?:for|on|upon|to|out|off|in|at)\b))"
-_COMMENT = r"(?:however|for example|for instance|of course|in fact|therefore|though|in turn|too|as well)"
+_COMMENT = (
+    r"(?:however|for example|for instance|of course|in fact|therefore|though|in turn|too|as well|indeed|moreover"
+    r"|on the other hand|in other words|in contrast|as a result|after all|in particular|meanwhile|nevertheless)"
+)
 _END = r"(?=[.!]$)"
 _OPTIONAL = tuple(
     re.compile(pattern)
     for pattern in (
         # Asides
         r" \([^()]*\)(?=[ ,.;:]|$)| \[[^\[\]]*\](?=[ ,.;:])",
-        r"(?<=\w)( ?(?:—|--) ?| [-–] )(?!but|if|at least|except|not|unless)[^—–;]+?\1(?=\w)",
+        r"(?<=\w)( ?(?:—|--) ?| [-–] (?=\S+ \S+ \w))(?!but|if|at least|except|not|unless)[^—–;]+?\1(?=\w)",
         rf"(?<=\w), (?:{_EXAMPLE}|{_OTHER_NAME}|wh(?:ich|o|ose)|(?:un)?like) [^;]*?,(?= {_VERB})",
         r"^(?:Summary|Overview|Introduction|Description|Considerations|Answer) ?: ",
         # Connectives and emphasis
@@ -29,13 +32,15 @@ _OPTIONAL = tuple(
         r"|Finally|First(?:ly)?|Second(?:ly)?|Third(?:ly)?|Lastly|Next|Specifically|In particular|Nevertheless|Further"
         r"|Nonetheless|Meanwhile|Similarly|Likewise|Instead|As a result|Consequently|On the other hand|Overall|Now|Well"
         r"|(?:In|By) contrast|Unfortunately|Fortunately|Basically|Actually|Still|To this end|Besides|Anyway|In turn"
-        r"|In this (?:paper|work|study|article)|Ultimately|Essentially|Importantly|Interestingly|Notably|Obviously"
+        r"|Naturally|All the same|After all|Ultimately|Essentially|Importantly|Interestingly|Notably|Obviously"
         r"|In (?:short|summary|conclusion|other words)|That is|At the same time|Accordingly|Conversely"
         r"|On (?:the )?one hand), ",
+        r"^In this (?:paper|work|study|article)(?:, | (?=we ))",
         r"^(?:And|But|So(?! (?:far|that|long|much|many))|Yet|Thus(?! far)|Therefore|Hence|Then|Suddenly|Presently"
         r"|Also(?! \w+(?:ed|wn)\b)|After a (?:moment|while)|At (?:last|length)),? ",
         rf"(?<!not)(?<!n't)(?<!but)(?<!\ba)(?<!\ban)(?<!\bthe)(?<!\bits) (?:{'|'.join(sorted(EMPHASIS))})(?= \w)",
-        rf"(?<=\w), {_COMMENT}(?:,(?= {_VERB})|(?=,)|{_END})",
+        rf"(?<=\w), {_COMMENT}(?:,(?= {_VERB}| [a-z]+s )|(?=,)|{_END})",
+        rf"(?:(?<= or)|(?<= and)|(?<= but)), {_COMMENT},",
         # Openings that concede, compare or give a reason, before a main clause that names its own subject
         r"^(?:Although|Though|Even though|Despite|In spite of|Whereas|Besides|In addition to|Along with|Unlike|Like"
         r"|Because|Thanks to|Due to|Inspired by|Motivated by) [^,;]+, "
@@ -61,11 +66,14 @@ _MEANS = re.compile(r"(?:by \w+ing|using|through|to) ")
 _TAKES_TO = re.compile(  # "to ..." then completes the statement
     r"\b(?:inspir|allow|enabl|forc|caus|encourag|requir|ask|urg|expect|help|prompt|persuad)(?:e?s|e?d|ing|e)?\b"
     r"|\b(?:led|too|enough|[Ii]t (?:is|was))\b"
-    r"|\b(?:\w*abilit(?:y|ies)|capacity|incentives?|right|power|ways?|efforts?|attempts?|needs?|chance|given|\w+ed)$"
+    r"|\b(?:\w*abilit(?:y|ies)|capacity|incentives?|right|power|ways?|efforts?|attempts?|needs?|chance|given|\w+ed"
+    r"|ambitions?|plans?|desire|decision|opportunit(?:y|ies)|for (?:\w+ )?\w+)$"
 )
 _NEW_SUBJECT = re.compile(r"\w+ (?:[A-Z]|(?:the|an?|it|its|he|his|she|her|they|their|there|this|these|we|you)\b)")
 _NEEDS_MORE = re.compile(r"\b(?:both|either|between|only|if|unless)\b", re.I)
 _OPENS_WITH_CLAUSE = re.compile(r"(?:Wh(?:en|ile|ere)|Although|Because|Since|As|After|Before|In|On|For|With|Given)\b")
+_RESUMES = re.compile(r", (?:is|are|was|were|ha(?:s|ve|d)|can|could|may|might|will|would|should|must)\b")
+_BARELY_BEGUN = re.compile(r"(?:—|--|[;:]) ?\w+$")
 _NO_OPENING = re.compile(r"(?:but|and|yet|so|it|its|he|his|she|her|they|their|this|these|most|some|others?)\b")
 _SHORTEST_STATEMENT, _LONG_STATEMENT = 7, 11  # words
 
@@ -96,7 +104,7 @@ def without(text: str, spans: Iterable[Span]) -> str:
     dropped = {offset for span in spans for offset in range(*span)}
     marked = "".join("\0" if offset in dropped else character for offset, character in enumerate(text))
     kept = re.sub(r"(?<=\w)\0+(?=\w)", " ", marked).replace("\0", "").strip()
-    kept = re.sub(r"(?<=\w)\.\.$", ".", kept)  # "Inc. (1986)."
+    kept = re.sub(r"(?<=\w)[.,]\.$", ".", kept)  # "Inc. (1986)."
     return kept[:1].upper() + kept[1:] if 0 in dropped else kept
 
 
@@ -124,19 +132,22 @@ def _clause(text: str, start: int, end: int, relation: str) -> Iterator[Span]:
             optional = relation in _CLOSING_RELATIONS and _SUBORDINATE.match(text, start) is not None
         else:
             optional = (joined or relation in _CLOSING_RELATIONS) and count_words(text[:cut]) >= _SHORTEST_STATEMENT
-        if optional:
+        if optional and _is_whole(text, cut):
             yield cut, end - 1
+
+
+def _is_whole(text: str, cut: int) -> bool:
+    """The parser now and then takes the main clause for a satellite."""
+    kept = text[:cut]
+    awaits_main_clause = _OPENS_WITH_CLAUSE.match(kept) and "," not in kept
+    return not (awaits_main_clause or _RESUMES.search(text, cut + 1) or _BARELY_BEGUN.search(kept))
 
 
 def _can_end(text: str, cut: int) -> bool:
     """Without a comma, the rest may be what a negation or a condition is about."""
     kept = text[:cut]
-    if _OPENS_WITH_CLAUSE.match(kept) and "," not in kept:  # the main clause is still to come
-        return False
-    set_off = text[cut] == ","
-    return count_words(kept) >= _SHORTEST_STATEMENT and (
-        set_off or not (NEGATION.search(kept) or _NEEDS_MORE.search(text))
-    )
+    in_scope = text[cut] != "," and (NEGATION.search(kept) or _NEEDS_MORE.search(text))
+    return count_words(kept) >= _SHORTEST_STATEMENT and _is_whole(text, cut) and not in_scope
 
 
 def _satellites(passage: Passage, index: int) -> Iterator[tuple[int, int, str]]:

@@ -58,6 +58,10 @@ def test_the_best_sentence_is_shortened_if_nothing_else_fits():
         ("Despite the cost, the council approved a new flood wall.", "The council approved a new flood wall."),
         ("In most towns, however, the toll is two crowns.", "In most towns, the toll is two crowns."),
         ("The bridge, also called Mill Bridge, was closed by the flood.", "The bridge was closed by the flood."),
+        ("In this paper we test the old Orlen Bridge (Vesk, 1987).", "We test the old Orlen Bridge."),
+        ("The new bridge, on the other hand, carries two tram lines.", "The new bridge carries two tram lines."),
+        ("Towns may share a wall or, indeed, build their own.", "Towns may share a wall or build their own."),
+        ("They tried the same thing for the ICSI - OGI front - end.", None),
         ("The council, at its meeting in May last year, called for a new flood wall.", None),
         ("The bridge was built to fail in the first big flood, a rival firm said.", None),
         ("Most of the falcons in the valley feed on birds, such as doves, but some hunt bats.", None),
@@ -78,9 +82,13 @@ def test_what_rules_alone_leave_out(sentence, shortened):
         ("Many drugs are used to relieve the symptoms,", "but none works for everyone.", "adversative"),
         ("The law punishes selling tickets, buying tickets,", "and printing tickets.", "joint"),
         ("The long speech of the old mayor is said to have inspired many traders", "to leave the town.", "purpose"),
+        ("The firm that built the first two bridges of the town has ambitions", "to build a third.", "purpose"),
+        ("With a sudden lurch that threw Dan against the bars,", "the cage shot through the wall.", "elaboration"),
+        ("The traders of Quay Street and many others,", "as you know, have called for a wall.", "context"),
+        ("Everybody in the town was excited about what could be done with pumps—pumps", "to drain it.", "purpose"),
     ],
 )
-def test_a_reservation_a_complement_and_the_end_of_a_list_stay(first, last, relation):
+def test_a_clause_that_the_rest_needs_stays(first, last, relation):
     assert supported_target(reading_of((first, -1, "root"), (last, 0, relation)), ["Nothing."]) == f"{first} {last}"
 
 
