@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Mapping
 from functools import lru_cache
-from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from transformers import BatchEncoding, PreTrainedModel, TokenizersBackend
 
 from .errors import TomdsError
 from .inputs import Features, TomdsCollator, encode_reading, text_tokens
+from .limits import check_max_words
 from .paragraphs import check_documents
 from .reader import Capacity, Reader, Reading
 from .selection import Budget
@@ -88,8 +88,7 @@ class TomdsTokenizer(TokenizersBackend):
         checked, parsed = check_documents(documents), Topic.parse(topic)
         budget = Budget(self.model_max_length, self.model_max_length)
         if max_words is not None:
-            if not isinstance(max_words, Integral) or max_words < 1:
-                raise TomdsError(f"max_words must be a whole number of 1 or more, not {max_words!r}")
+            check_max_words(max_words)
             if self.read_ratio is not None:
                 budget = Budget(round(self.read_ratio * max_words) + _SPARE_WORDS, max_words)
         capacity = Capacity(

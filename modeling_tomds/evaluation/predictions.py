@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 
-from tomds.errors import TomdsError
+from tomds.limits import check_max_words
 from tomds.result import Result
 
 from .cache import Cache
@@ -42,11 +42,6 @@ class Prediction:
     results: list[Result]
     seconds: float
     cpu_seconds: float
-
-
-def check_max_words(max_words: int) -> None:
-    if not isinstance(max_words, int) or max_words < 1:
-        raise TomdsError(f"max_words must be a whole number of 1 or more, not {max_words!r}")
 
 
 def predict(

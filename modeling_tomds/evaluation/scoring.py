@@ -9,12 +9,13 @@ from statistics import fmean
 from tqdm.auto import tqdm
 
 from tomds.errors import TomdsError
+from tomds.limits import check_max_words
 
 from .cache import Cache
 from .data import Example
 from .diagnostics import Scores, diagnose, mean
 from .judge import Judge
-from .predictions import Prediction, System, check_max_words, predict
+from .predictions import Prediction, System, predict
 from .report import Report, Scored
 from .rouge import score_summary
 from .source_index import SourceIndex

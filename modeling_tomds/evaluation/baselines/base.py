@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from tomds.limits import check_max_words
 from tomds.paragraphs import Paragraph, check_documents
 from tomds.result import Result
 
 from ..data import Example, TopicLike
-from ..predictions import check_max_words
 
 
 class Baseline(ABC):
