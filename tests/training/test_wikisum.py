@@ -67,12 +67,13 @@ def test_ranked_releases(tmp_path, pieces, cases, release, name):
     assert only(untitled, "test") == ("", [cases.T, cases.A, cases.B], lead)
 
 
-def test_a_pickle_that_holds_code_is_refused(tmp_path, pieces):
+@pytest.mark.parametrize("zipped", [True, False])
+def test_a_pickle_that_holds_code_is_refused(tmp_path, pieces, zipped):
     class MakesFolder:
         def __reduce__(self):
             return os.mkdir, (str(tmp_path / "ran"),)
 
-    torch.save([MakesFolder()], tmp_path / "WIKI.train.0.pt")
+    torch.save([MakesFolder()], tmp_path / "WIKI.train.0.pt", _use_new_zipfile_serialization=zipped)
     with pytest.raises(TomdsError, match="plain lists and dicts"):
         build_wikisum("hiersumm", [tmp_path / "WIKI.train.0.pt"], pieces[0])
     assert not (tmp_path / "ran").exists()

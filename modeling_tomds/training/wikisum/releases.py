@@ -1,6 +1,5 @@
 """One reader for each layout in which WikiSum was released."""
 
-import pickle
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -8,13 +7,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import torch
-
 from tomds.errors import TomdsError
 from tomds.evaluation.data import iter_rows
 from tomds.evaluation.records import Record, read_records
 from tomds.topic import Topic
 
+from .pt_files import load_plain
 from .subwords import SubwordVocabulary
 
 _MARKS = re.compile(r"</?[STPQ]>|</?t>|<PAD>")
@@ -49,10 +47,7 @@ def tensor2tensor(path: Path, options: Options) -> Iterator[Article]:
 
 
 def hiersumm(path: Path, options: Options) -> Iterator[Article]:
-    try:
-        rows = torch.load(path, weights_only=True)
-    except (pickle.UnpicklingError, RuntimeError, EOFError, LookupError) as error:
-        raise TomdsError(f"{path} is not a .pt file of plain lists and dicts, and no other kind is loaded") from error
+    rows = load_plain(path)
     if not isinstance(rows, list):
         raise TomdsError(f"{path} does not hold a list of examples")
     return _ranked((Record(f"{path}, row {number}", row) for number, row in enumerate(rows, 1)), options)
