@@ -26,6 +26,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # A pattern to search a snippet for: why such a snippet is not run here.
 NOT_RUN = {
     r"^tomds publish|push_to_hub": "uploads; the tests of publishing run it against a stand-in server",
+    r"DATA/|--data_dir DATA": "trains on the benchmarks' data, which is not in the repository",
     r"^accelerate launch": "starts several processes, as tests/app/test_batch.py and tests/training/ do",
 }
 PAGES_NOT_RUN = {"publishing.md": "uploads, and loads what it uploaded; it has tests against a stand-in server"}
