@@ -3,7 +3,9 @@
 import contextlib
 import io
 import os
+import sys
 import tempfile
+from pathlib import Path
 from unittest import mock
 
 import huggingface_hub
@@ -19,6 +21,8 @@ from tomds.training import run
 def start(endpoint, temporary):
     assert endpoint == huggingface_hub.constants.ENDPOINT
     tempfile.tempdir = temporary
+    # A spawned process inherits the path, where another test's cache of remote code would hide this user's.
+    sys.path[:] = [entry for entry in sys.path if not Path(entry, "transformers_modules").is_dir()]
 
 
 def _outcome(main, arguments, environment):
