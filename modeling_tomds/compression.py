@@ -11,7 +11,8 @@ from .words import count_words
 
 FEWEST_WORDS = 6
 
-_VERB = r"(?:is|are|was|were|ha(?:s|ve|d)|can|could|may|might|will|would|should|must|do(?:es)?|did|became|\w{2,}ed)\b"
+_AUXILIARY = r"is|are|was|were|ha(?:s|ve|d)|can|could|may|might|will|would|should|must"
+_VERB = rf"(?:{_AUXILIARY}|do(?:es)?|did|became|\w{{2,}}ed)\b"
 _EXAMPLE = r"(?:including|such as|especially|particularly|notably)"
 _OTHER_NAME = r"(?:\w+ )?(?:(?:known|referred to) as|called(?! (?:for|on|upon|to|out|off|in|at)\b))"
 _COMMENT = (
@@ -72,7 +73,7 @@ _TAKES_TO = re.compile(  # "to ..." then completes the statement
 _NEW_SUBJECT = re.compile(r"\w+ (?:[A-Z]|(?:the|an?|it|its|he|his|she|her|they|their|there|this|these|we|you)\b)")
 _NEEDS_MORE = re.compile(r"\b(?:both|either|between|only|if|unless)\b", re.I)
 _OPENS_WITH_CLAUSE = re.compile(r"(?:Wh(?:en|ile|ere)|Although|Because|Since|As|After|Before|In|On|For|With|Given)\b")
-_RESUMES = re.compile(r", (?:is|are|was|were|ha(?:s|ve|d)|can|could|may|might|will|would|should|must)\b")
+_RESUMES = re.compile(rf", (?:{_AUXILIARY})\b")
 _BARELY_BEGUN = re.compile(r"(?:—|--|[;:]) ?\w+$")
 _NO_OPENING = re.compile(r"(?:but|and|yet|so|it|its|he|his|she|her|they|their|this|these|most|some|others?)\b")
 _SHORTEST_STATEMENT, _LONG_STATEMENT = 7, 11  # words
