@@ -17,12 +17,12 @@ from sumy.nlp.stemmers import Stemmer
 from sumy.summarizers.lex_rank import LexRankSummarizer
 from sumy.utils import get_stop_words
 
+from tomds.data.examples import Example
 from tomds.evaluation.baselines.extractive import Ranking
 from tomds.evaluation.baselines.lexrank import LexRank
-from tomds.evaluation.data import Example
 from tomds.evaluation.rouge import rouge_n
-from tomds.paragraphs import Sentence, read_paragraphs
-from tomds.words import count_words, words
+from tomds.text.paragraphs import Sentence, read_paragraphs
+from tomds.text.words import count_words, words
 
 TIMED_WORDS = 10_000
 REPEATS = 3

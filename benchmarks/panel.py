@@ -4,7 +4,8 @@ import argparse
 import random
 from pathlib import Path
 
-from tomds.evaluation.data import Example, load_examples
+from tomds.data.examples import Example
+from tomds.evaluation.data import load_examples
 from tomds.evaluation.options import positive
 
 SETS: dict[str, int] = {"wiki": 150, "crowdrag": 300, "mediqa": 96, "squality": 270, "qmsum": 84, "aclsum": 27}

@@ -2,9 +2,9 @@
 
 import argparse
 
+from tomds.discourse.parser import DiscourseParser
 from tomds.evaluation.tables import Table
 from tomds.hub.encoders import model_file
-from tomds.parser import DiscourseParser
 from tomds.training.reader import parser_scores as scores
 from tomds.training.reader.gum import read_gum
 

@@ -9,20 +9,20 @@ from statistics import mean
 import numpy as np
 from panel import SETS, add_panel_arguments, sample
 
+from tomds.data.examples import Example
 from tomds.evaluation.baselines.rerank_bart import even_paragraphs
 from tomds.evaluation.cross_encoder import CrossEncoder
-from tomds.evaluation.data import Example
 from tomds.evaluation.options import add_cache_argument, open_cache
 from tomds.evaluation.tables import Table
 from tomds.evaluation.tfidf import tfidf_relevance
 from tomds.hub import default_model
 from tomds.hub.encoders import model_file
-from tomds.lstm_ranker import LstmRanker
-from tomds.paragraphs import read_paragraphs
+from tomds.selection.lstm_ranker import LstmRanker
+from tomds.text.paragraphs import read_paragraphs
+from tomds.text.topic import Topic
+from tomds.text.words import count_words
 from tomds.tokenization_tomds import TomdsTokenizer
-from tomds.topic import Topic
 from tomds.training.reader.labels import References, bigrams
-from tomds.words import count_words
 
 WORDS = 400
 

@@ -12,13 +12,13 @@ import psutil
 from panel import add_panel_arguments, load_set
 from speed import seconds
 
+from tomds.data.examples import Example
 from tomds.evaluation.baselines.rerank_bart import even_paragraphs
 from tomds.evaluation.cross_encoder import CrossEncoder
-from tomds.evaluation.data import Example
 from tomds.evaluation.pretrained import BART
 from tomds.hub import load_pipeline
-from tomds.paragraphs import read_paragraphs
-from tomds.words import count_words
+from tomds.text.paragraphs import read_paragraphs
+from tomds.text.words import count_words
 
 EXAMPLES = str(Path(__file__).parents[1] / "examples")
 STOCK_LOAD = f"from transformers import AutoModelForSeq2SeqLM as M, AutoTokenizer as T; M.from_pretrained({BART!r}); T.from_pretrained({BART!r})"  # noqa: E501

@@ -9,13 +9,13 @@ from statistics import mean
 from panel import SETS, add_panel_arguments, load_set, sample
 from peers import CTranslate2Engine
 
+from tomds.data.examples import Example
 from tomds.evaluation.baselines.engine import TransformersEngine
 from tomds.evaluation.baselines.rerank_bart import RerankBart
-from tomds.evaluation.data import Example
 from tomds.evaluation.tables import Table
 from tomds.hub import load_pipeline
 from tomds.pipeline_tomds import TomdsPipeline
-from tomds.topic import Topic
+from tomds.text.topic import Topic
 
 TUNED_ON = 40  # the panel's examples come first in each set's order
 BATCH_SIZES = (1, 4, 8)

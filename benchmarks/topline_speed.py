@@ -9,12 +9,12 @@ from statistics import fmean, median
 import numpy as np
 from panel import SETS, add_panel_arguments, sample
 
-from tomds.evaluation.data import Example
+from tomds.data.examples import Example
 from tomds.evaluation.topline import ROUGE_ORDERS, Topline
 from tomds.evaluation.topline.fitness import RougeFitness
 from tomds.evaluation.topline.search import best_extract, greedy_extract
-from tomds.paragraphs import read_paragraphs
-from tomds.words import count_words
+from tomds.text.paragraphs import read_paragraphs
+from tomds.text.words import count_words
 
 CLUSTER_WORDS = 4000
 SMALL_CLUSTER_SENTENCES = 7

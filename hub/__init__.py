@@ -1,8 +1,8 @@
 """Getting a model: the default one, a warm start, the paper's, or one that was saved."""
 
-from .building import from_scratch, warm_start
-from .default import default_model
-from .models import export, load_model, load_pipeline, model_identity, publish
+from tomds.hub.building import from_scratch, warm_start
+from tomds.hub.default import default_model
+from tomds.hub.models import export, load_model, load_pipeline, model_identity, publish
 
 __all__ = [
     "default_model",

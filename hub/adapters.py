@@ -3,14 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from tomds.adapters import Base, same_weights, weights_hash
-from tomds.built_models import cache_folder
 from tomds.configuration_tomds import TomdsConfig
+from tomds.hub.building import warm_start
+from tomds.hub.cache import cached_folder
+from tomds.hub.default import default_model, default_name
 from tomds.modeling_tomds import TomdsForConditionalGeneration
-
-from .building import warm_start
-from .cache import cached_folder
-from .default import default_model, default_name
+from tomds.saving.adapters import Base, same_weights, weights_hash
+from tomds.saving.built_models import cache_folder
 
 
 def identify(model: TomdsForConditionalGeneration, source: str | None) -> Base:

@@ -13,16 +13,15 @@ from transformers import AutoTokenizer, BartConfig, BartForConditionalGeneration
 
 from tomds.configuration import preset
 from tomds.configuration_tomds import TomdsConfig
+from tomds.discourse.parser import DiscourseParser
 from tomds.errors import TomdsError
-from tomds.lstm_ranker import LstmRanker
+from tomds.hub.cache import loading
+from tomds.hub.encoders import model_file
 from tomds.modeling_tomds import TomdsForConditionalGeneration
-from tomds.parser import DiscourseParser
-from tomds.ranker import SentenceRanker
-from tomds.text_model import TextModel
+from tomds.runtime.text_model import TextModel
+from tomds.selection.lstm_ranker import LstmRanker
+from tomds.selection.ranker import SentenceRanker
 from tomds.tokenization_tomds import TomdsTokenizer
-
-from .cache import loading
-from .encoders import model_file
 
 Settings = Mapping[str, Any]
 Built = tuple[TomdsForConditionalGeneration, TomdsTokenizer]

@@ -12,8 +12,8 @@ from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id
 from safetensors import SafetensorError
 
-from tomds.built_models import cache_folder
 from tomds.errors import TomdsError
+from tomds.saving.built_models import cache_folder
 
 
 def digest(*files: Path) -> str:

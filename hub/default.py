@@ -9,13 +9,12 @@ from pathlib import Path
 from transformers.dynamic_module_utils import get_relative_import_files
 
 from tomds import modeling_tomds
-from tomds.built_models import DESCRIPTION
 from tomds.configuration import FOLDER, preset
+from tomds.hub.building import BASE_MODEL, warm_start
+from tomds.hub.cache import cached_folder, digest
+from tomds.hub.deltas import WEIGHTS, apply_delta
+from tomds.saving.built_models import DESCRIPTION
 from tomds.tokenization_tomds import NOTICE
-
-from .building import BASE_MODEL, warm_start
-from .cache import cached_folder, digest
-from .deltas import WEIGHTS, apply_delta
 
 _SHIPPED = ("summarizer.safetensors", "ranker.safetensors", "parser.safetensors", "glosses.json")
 

@@ -6,13 +6,12 @@ from typing import NamedTuple, TypeVar
 
 from transformers import AutoModel, AutoTokenizer
 
-from tomds.lstm_ranker import LstmRanker
-from tomds.parser import DiscourseParser
-from tomds.ranker import SentenceRanker
-from tomds.text_model import TextModel
-
-from .cache import cached_folder, digest, loading
-from .deltas import WEIGHTS, apply_delta
+from tomds.discourse.parser import DiscourseParser
+from tomds.hub.cache import cached_folder, digest, loading
+from tomds.hub.deltas import WEIGHTS, apply_delta
+from tomds.runtime.text_model import TextModel
+from tomds.selection.lstm_ranker import LstmRanker
+from tomds.selection.ranker import SentenceRanker
 
 Model = TypeVar("Model", bound=TextModel)
 

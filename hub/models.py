@@ -9,15 +9,14 @@ from huggingface_hub import CommitInfo
 
 from tomds.configuration_tomds import TomdsConfig
 from tomds.errors import TomdsError
+from tomds.hub.building import Built
+from tomds.hub.cache import loading, staged
+from tomds.hub.default import code_files, default_model, default_name
 from tomds.modeling_tomds import TomdsForConditionalGeneration
 from tomds.pipeline_tomds import TomdsPipeline
-from tomds.publishing import push, save_whole, write_card
+from tomds.saving.publishing import push, save_whole, write_card
+from tomds.saving.uploading import Repository
 from tomds.tokenization_tomds import TomdsTokenizer
-from tomds.uploading import Repository
-
-from .building import Built
-from .cache import loading, staged
-from .default import code_files, default_model, default_name
 
 Name = str | PathLike[str] | None
 

@@ -5,7 +5,7 @@ from typing import Any
 
 # Imported on first use, so that the command line answers without loading PyTorch.
 _MODULES = {
-    "TomdsCollator": "inputs",
+    "TomdsCollator": "summary.inputs",
     "TomdsConfig": "configuration_tomds",
     "TomdsError": "errors",
     "TomdsForConditionalGeneration": "modeling_tomds",

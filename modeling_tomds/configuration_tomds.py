@@ -2,7 +2,7 @@
 
 from transformers import PreTrainedConfig
 
-from .errors import TomdsError
+from tomds.errors import TomdsError
 
 FORMAT_VERSION = 1
 

@@ -2,7 +2,7 @@
 
 from numbers import Integral
 
-from .errors import TomdsError
+from tomds.errors import TomdsError
 
 MAX_CHARACTERS = 100_000_000
 MAX_TOPIC_WORDS = 200

@@ -9,18 +9,18 @@ from transformers import DynamicCache, EncoderDecoderCache, PreTrainedModel
 from transformers import initialization as init
 from transformers.modeling_outputs import Seq2SeqLMOutput
 
-from .adapters import AdapterLoadingMixin
-from .attention import DiscourseAwareAttention
-from .configuration_tomds import TomdsConfig
-from .decoder import Memories, TomdsDecoder
-from .document_set import SilentLinear
-from .encoder import TomdsEncoder, TomdsEncoderOutput
-from .generation import TomdsGenerationMixin
-from .inputs import IGNORED_LABEL
+from tomds.configuration_tomds import TomdsConfig
+from tomds.network.attention import DiscourseAwareAttention
+from tomds.network.decoder import Memories, TomdsDecoder
+from tomds.network.document_set import SilentLinear
+from tomds.network.encoder import TomdsEncoder, TomdsEncoderOutput
+from tomds.network.generation import TomdsGenerationMixin
 
 # `save_pretrained` copies the files that this one imports, and a saved folder needs the pipeline's too.
-from .pipeline_tomds import TomdsPipeline  # noqa: F401
-from .publishing import PublishingMixin
+from tomds.pipeline_tomds import TomdsPipeline  # noqa: F401
+from tomds.saving.adapters import AdapterLoadingMixin
+from tomds.saving.publishing import PublishingMixin
+from tomds.summary.inputs import IGNORED_LABEL
 
 
 class TomdsForConditionalGeneration(AdapterLoadingMixin, PublishingMixin, PreTrainedModel, TomdsGenerationMixin):

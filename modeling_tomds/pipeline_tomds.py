@@ -10,23 +10,23 @@ from huggingface_hub import CommitInfo
 from transformers import AutoModelForSeq2SeqLM, LogitsProcessorList, Pipeline, PreTrainedModel
 from transformers.pipelines import PIPELINE_REGISTRY, REMOVED_TASKS
 
-from .acceleration import Accelerated
-from .analysis import describe
-from .calls import Request, requests_of, token_limit, word_target
-from .composition import compose
-from .compression import shortest
-from .drafts import DraftGuide
-from .errors import TomdsError
-from .generation import check_lengths
-from .inputs import TomdsCollator, encode_reading, text_tokens
-from .output_vocabulary import wording_vocabulary
-from .paragraphs import check_documents
-from .publishing import PublishingMixin
-from .reader import Reading
-from .result import Result
-from .support import CHECKS, evidence_of
-from .tokenization_tomds import TomdsTokenizer, tokenizer_of
-from .words import count_words
+from tomds.errors import TomdsError
+from tomds.network.drafts import DraftGuide
+from tomds.network.generation import check_lengths
+from tomds.result import Result
+from tomds.runtime.acceleration import Accelerated
+from tomds.saving.publishing import PublishingMixin
+from tomds.summary.analysis import describe
+from tomds.summary.calls import Request, requests_of, token_limit, word_target
+from tomds.summary.composition import compose
+from tomds.summary.compression import shortest
+from tomds.summary.inputs import TomdsCollator, encode_reading, text_tokens
+from tomds.summary.output_vocabulary import wording_vocabulary
+from tomds.summary.reader import Reading
+from tomds.summary.support import CHECKS, evidence_of
+from tomds.text.documents import check_documents
+from tomds.text.words import count_words
+from tomds.tokenization_tomds import TomdsTokenizer, tokenizer_of
 
 # The classic pipeline's options that have nothing left to do: no input is too long, and text is all that comes back.
 _CLASSIC_OPTIONS = ("truncation", "clean_up_tokenization_spaces", "return_text", "num_workers")
@@ -80,7 +80,7 @@ class TomdsPipeline(Pipeline):
     def analyze(self, documents: object, topic: object = None, max_words: int | None = None) -> Result:
         """The passages that a summary of `max_words` reads, with their discourse; by default, all that fit."""
         checked = check_documents(documents)
-        return describe(self.tokenizer.read(checked, topic, max_words), checked)
+        return describe(self.tokenizer.read(checked, topic, max_words), [each.text for each in checked])
 
     def push_to_hub(self, repo_id: str, **options: Any) -> CommitInfo:
         """Publish the model with this pipeline's tokenizer; see the model's `push_to_hub`."""

@@ -8,13 +8,13 @@ from typing import Any
 
 from transformers import BatchEncoding, PreTrainedModel, TokenizersBackend
 
-from .errors import TomdsError
-from .inputs import Features, TomdsCollator, encode_reading, text_tokens
-from .limits import check_max_words
-from .paragraphs import check_documents
-from .reader import Capacity, Reader, Reading
-from .selection import Budget
-from .topic import Topic
+from tomds.errors import TomdsError
+from tomds.limits import check_max_words
+from tomds.selection.selection import Budget
+from tomds.summary.inputs import Features, TomdsCollator, encode_reading, text_tokens
+from tomds.summary.reader import Capacity, Reader, Reading
+from tomds.text.documents import check_documents
+from tomds.text.topic import Topic
 
 DEFAULT_MAX_WORDS = 120
 NOTICE = "NOTICE.md"

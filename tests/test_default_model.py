@@ -12,8 +12,8 @@ from transformers import pipeline
 from tomds.hub import default_model
 from tomds.hub.deltas import WEIGHTS
 from tomds.hub.encoders import model_file
-from tomds.lstm_ranker import LstmRanker
-from tomds.sentences import is_finished
+from tomds.selection.lstm_ranker import LstmRanker
+from tomds.text.sentences import is_finished
 
 pytestmark = pytest.mark.default_model
 

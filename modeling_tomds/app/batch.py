@@ -12,16 +12,15 @@ from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
+from tomds.app.summarizer import Summarizer, add_summarizer_arguments, load_summarizer
+from tomds.app.terminal import print_error
 from tomds.errors import TomdsError
 from tomds.evaluation.baselines import is_baseline
 from tomds.evaluation.options import add_dataset_arguments
 from tomds.result import Result
 
-from .summarizer import Summarizer, add_summarizer_arguments, load_summarizer
-from .terminal import print_error
-
 if TYPE_CHECKING:
-    from tomds.evaluation.data import Example
+    from tomds.data.examples import Example
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from .results import ResultFile
+    from tomds.app.results import ResultFile
 
     fingerprints = {number: _fingerprint(row, args) for number, row in _rows(args)}
     if not fingerprints:
@@ -65,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _rows(args: argparse.Namespace) -> Iterator[tuple[int, "Example | TomdsError"]]:
-    from tomds.evaluation.data import Columns, iter_rows
+    from tomds.data.examples import Columns, iter_rows
 
     columns = Columns(documents=args.documents_column, topic=args.topic_column, id=args.id_column)
     return enumerate(iter_rows(args.data, split=args.split, columns=columns, need_summaries=False), 1)

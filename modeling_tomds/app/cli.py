@@ -6,9 +6,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from tomds.app import terminal
 from tomds.errors import TomdsError
-
-from . import terminal
 
 COMMANDS = ("summarize", "batch", "evaluate", "export", "publish", "demo")
 INTERRUPTED, PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE

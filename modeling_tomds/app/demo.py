@@ -3,10 +3,9 @@
 import argparse
 from importlib.util import find_spec
 
+from tomds.app.summarizer import add_summarizer_arguments, load_summarizer
 from tomds.errors import TomdsError
 from tomds.evaluation.options import positive
-
-from .summarizer import add_summarizer_arguments, load_summarizer
 
 HIGHEST_PORT = 65535
 
@@ -22,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if find_spec("gradio") is None:
         raise TomdsError("the demo needs Gradio; in the checkout, run: pip install '.[demo]'")
-    from .demo_page import build_page, launch
+    from tomds.app.demo_page import build_page, launch
 
     page = build_page(load_summarizer(args.model, args.precision, args.device), args.max_words)
     print(f"The demo is at {launch(page, args.host, args.port)} (Ctrl+C stops it)", flush=True)

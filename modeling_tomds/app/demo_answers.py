@@ -8,14 +8,13 @@ from functools import lru_cache
 from html import escape
 from pathlib import Path
 
+from tomds.app.page import render_page
+from tomds.app.report import UNUSABLE_INPUT, unused_file_warnings
+from tomds.app.summarizer import Summarizer
+from tomds.data import files
+from tomds.data.files import Document, File, Sources, read_files
 from tomds.errors import TomdsError
-from tomds.topic import Topic
-
-from . import files
-from .files import Document, File, Sources, read_files
-from .page import render_page
-from .report import UNUSABLE_INPUT, unused_file_warnings
-from .summarizer import Summarizer
+from tomds.text.topic import Topic
 
 PASTED_TEXT = "pasted text"
 WELCOME = (

@@ -4,11 +4,10 @@ from functools import partial
 
 import gradio as gr
 
+from tomds.app.demo_answers import WELCOME, answer
+from tomds.app.summarizer import Summarizer
+from tomds.data.files.paths import MAX_FILE_BYTES
 from tomds.errors import TomdsError
-
-from .demo_answers import WELCOME, answer
-from .files.paths import MAX_FILE_BYTES
-from .summarizer import Summarizer
 
 _HOUR = 3600
 _ENCODINGS = (

@@ -4,6 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
+from tomds.app.page_file import check_page_path, write_page
 from tomds.evaluation.options import (
     add_cache_argument,
     add_dataset_arguments,
@@ -12,8 +13,6 @@ from tomds.evaluation.options import (
     positive,
     scoring_options,
 )
-
-from .page_file import check_page_path, write_page
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tomds.evaluation.data import Columns, load_examples
+    from tomds.data.examples import Columns
+    from tomds.evaluation.data import load_examples
     from tomds.evaluation.page import render_html
     from tomds.evaluation.scoring import evaluate
     from tomds.evaluation.tables import tables

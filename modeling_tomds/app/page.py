@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from tomds.app.report import EXPLANATIONS, cite
+from tomds.data.files import Document, Sources
 from tomds.evaluation.templates import render_template
 from tomds.result import Result
-
-from .files import Document, Sources
-from .report import EXPLANATIONS, cite
 
 WHOLE_TEXT_CHARACTERS = 200_000  # larger input is shown as excerpts, to keep the page light
 CONTEXT_CHARACTERS = 400

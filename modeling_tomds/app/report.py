@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from tomds.data.files import Document, Sources
 from tomds.result import Result
-
-from .files import Document, Sources
 
 EXPLANATIONS = {
     "limit_too_small": "No sentence fits in so few words; raise --max-words.",

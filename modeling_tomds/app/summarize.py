@@ -6,11 +6,10 @@ import logging
 import sys
 from pathlib import Path
 
+from tomds.app.page_file import check_page_path, write_page
+from tomds.app.summarizer import add_summarizer_arguments, load_summarizer
+from tomds.app.terminal import print_error, printable
 from tomds.errors import TomdsError
-
-from .page_file import check_page_path, write_page
-from .summarizer import add_summarizer_arguments, load_summarizer
-from .terminal import print_error, printable
 
 logger = logging.getLogger(__name__)
 
@@ -39,11 +38,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tomds.topic import Topic
-
-    from .files import read_paths
-    from .page import render_page
-    from .report import EXPLANATIONS, UNUSABLE_INPUT, as_json, as_text, unused_file_warnings
+    from tomds.app.page import render_page
+    from tomds.app.report import EXPLANATIONS, UNUSABLE_INPUT, as_json, as_text, unused_file_warnings
+    from tomds.data.files import read_paths
+    from tomds.text.topic import Topic
 
     topic = dict(args.keyword) if args.keyword else args.topic
     topic_text = Topic.parse(topic).text

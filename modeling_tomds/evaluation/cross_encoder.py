@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .pair_classifier import PairClassifier
-from .pretrained import CROSS_ENCODER
+from tomds.evaluation.pair_classifier import PairClassifier
+from tomds.evaluation.pretrained import CROSS_ENCODER
 
 
 class CrossEncoder:

@@ -1,41 +1,11 @@
-"""Turns the rows of a dataset into checked examples."""
+"""The examples of an evaluation."""
 
-import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from itertools import islice
 from os import PathLike
-from typing import Any
 
+from tomds.data.examples import Columns, Example, iter_rows
+from tomds.data.records import Source
 from tomds.errors import TomdsError
-from tomds.topic import Topic
-
-from .records import Source, read_records
-from .row_formats import find_column
-
-TopicLike = str | list[str] | dict[str, float] | None
-
-PRINTED_LIST = re.compile(r"""\[['"].*['"]\]""", re.DOTALL)  # what pandas makes of a list in a CSV cell
-
-
-@dataclass(frozen=True)
-class Example:
-    """A cluster of documents, the topic asked of it, and the reference summaries."""
-
-    id: str
-    topic: TopicLike
-    documents: list[str]
-    summaries: list[str] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Columns:
-    """Where a row keeps each field. A column that is named here must exist; None takes the usual name, if present."""
-
-    documents: str | None = None
-    summaries: str | None = None
-    topic: str | None = None
-    id: str | None = None
 
 
 def load_examples(
@@ -55,84 +25,3 @@ def load_examples(
     if not examples:
         raise TomdsError(f"{source if isinstance(source, str | PathLike) else 'The dataset'} holds no examples")
     return examples
-
-
-def iter_rows(
-    source: Source, *, split: str | None = None, columns: Columns | None = None, need_summaries: bool = True
-) -> Iterator[Example | TomdsError]:
-    """Streams an example for each good row and an error for each bad one. An unreadable source raises.
-
-    References are not read unless they are needed. A row without an id gets its number, counted from 1.
-    """
-    columns = columns or Columns()
-    for number, (place, fields) in enumerate(read_records(source, split, [columns.documents or "documents"]), 1):
-        try:
-            yield _example(fields, columns, need_summaries, number)
-        except TomdsError as error:
-            yield TomdsError(f"{place}: {error}")
-
-
-def _example(row: Any, columns: Columns, need_summaries: bool, number: int) -> Example:
-    if isinstance(row, TomdsError):
-        raise row
-    if not isinstance(row, Mapping):
-        raise TomdsError(f"must be an object with named fields, not {type(row).__name__}")
-    documents = _texts(row, columns.documents or "documents")
-    usual_references = "summaries" if _optional(row, None, "summaries") is not None else "summary"
-    summaries = _references(row, columns.summaries or usual_references) if need_summaries else []
-    topic = _topic(_optional(row, columns.topic, "topic"), columns.topic or "topic")
-    identifier = _optional(row, columns.id, "id")
-    return Example(str(number if identifier is None else identifier), topic, documents, summaries)
-
-
-def _field_name(row: Mapping[str, Any], column: str) -> str | None:
-    return column if column in row else find_column((name for name in row if isinstance(name, str)), [column])
-
-
-def _required(row: Mapping[str, Any], column: str) -> Any:
-    if (name := _field_name(row, column)) is None:
-        raise TomdsError(f"field {column!r} is missing; the row has {', '.join(map(repr, row)) or 'no fields'}")
-    return row[name]
-
-
-def _optional(row: Mapping[str, Any], column: str | None, usual_column: str) -> Any:
-    if column is None and _field_name(row, usual_column) is None:
-        return None
-    return _required(row, column or usual_column)
-
-
-def _texts(row: Mapping[str, Any], column: str) -> list[str]:
-    value = _required(row, column)
-    if isinstance(value, str) and PRINTED_LIST.fullmatch(value):
-        raise TomdsError(f"field {column!r} holds a Python list; write it as JSON")
-    texts = [value] if isinstance(value, str) else value
-    if not isinstance(texts, list | tuple):
-        raise TomdsError(f"field {column!r} must be a text or a list of texts, not {type(value).__name__}")
-    for index, text in enumerate(texts):
-        if not isinstance(text, str):
-            raise TomdsError(f"field {column!r}: item {index} must be a text, not {type(text).__name__}")
-        _check_encoding(text, column)
-    return list(texts)
-
-
-def _references(row: Mapping[str, Any], column: str) -> list[str]:
-    references = [text for text in _texts(row, column) if text.strip()]
-    if not references:
-        raise TomdsError(f"field {column!r} holds no reference summary")
-    return references
-
-
-def _topic(value: Any, column: str) -> TopicLike:
-    try:
-        text = Topic.parse(value).text
-    except TomdsError as error:
-        raise TomdsError(f"field {column!r}: {error}") from error
-    _check_encoding(value if isinstance(value, str) else text, column)
-    return value if text else None
-
-
-def _check_encoding(text: str, column: str) -> None:
-    try:
-        text.encode()
-    except UnicodeEncodeError as error:
-        raise TomdsError(f"field {column!r} is not valid UTF-8 at character {error.start}") from error

@@ -4,12 +4,11 @@ from collections.abc import Iterable
 from statistics import fmean
 from typing import Any
 
-from tomds.facts import Facts
+from tomds.evaluation.source_index import SourceIndex
 from tomds.result import Result
-from tomds.sentences import split_sentences
-from tomds.words import content_words, count_words, words
-
-from .source_index import SourceIndex
+from tomds.text.facts import Facts
+from tomds.text.sentences import split_sentences
+from tomds.text.words import content_words, count_words, words
 
 Scores = dict[str, float | None]
 """None marks a measure that does not apply, such as a share of the sentences of an empty summary."""

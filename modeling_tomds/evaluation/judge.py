@@ -5,15 +5,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from tomds.errors import TomdsError
+from tomds.evaluation.cache import Cache
+from tomds.evaluation.diagnostics import summary_sentences
+from tomds.evaluation.pretrained import NLI_MODEL
+from tomds.evaluation.source_index import SourceIndex
 from tomds.result import Result
 
-from .cache import Cache
-from .diagnostics import summary_sentences
-from .pretrained import NLI_MODEL
-from .source_index import SourceIndex
-
 if TYPE_CHECKING:
-    from .pair_classifier import PairClassifier
+    from tomds.evaluation.pair_classifier import PairClassifier
 
 
 class Judge:
@@ -39,7 +38,7 @@ class Judge:
 
     @cached_property
     def _classifier(self) -> "PairClassifier":
-        from .pair_classifier import PairClassifier  # brings in PyTorch
+        from tomds.evaluation.pair_classifier import PairClassifier  # brings in PyTorch
 
         return PairClassifier(self.checkpoint)
 

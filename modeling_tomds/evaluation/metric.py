@@ -8,9 +8,8 @@ import evaluate
 import numpy as np
 
 from tomds.errors import TomdsError
-from tomds.words import count_words
-
-from .rouge import rouge
+from tomds.evaluation.rouge import rouge
+from tomds.text.words import count_words
 
 
 class Rouge(evaluate.Metric):

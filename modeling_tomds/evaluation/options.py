@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from .baselines import BASELINES
-from .cache import Cache
-from .pretrained import NLI_MODEL
+from tomds.evaluation.baselines import BASELINES
+from tomds.evaluation.cache import Cache
+from tomds.evaluation.pretrained import NLI_MODEL
 
 
 def add_max_words_argument(parser: argparse._ActionsContainer) -> None:
@@ -60,8 +60,8 @@ def open_cache(args: argparse.Namespace) -> Cache:
 
 def scoring_options(args: argparse.Namespace) -> dict[str, Any]:
     """The keywords of `evaluate` that these options set."""
-    from .judge import Judge
-    from .systems import check_among
+    from tomds.evaluation.judge import Judge
+    from tomds.evaluation.systems import check_among
 
     check_among(args.systems, [args.against] if args.against else [])
     cache = open_cache(args)

@@ -3,13 +3,12 @@
 from itertools import zip_longest
 from typing import Any
 
-from tomds.topic import Topic
-
-from .diagnostics import summary_sentences
-from .report import Figures, Report, Scored
-from .systems import CEILING, FLOOR
-from .tables import MAIN_ROUGES, ROUGE_HEADINGS, tables
-from .templates import render_template
+from tomds.evaluation.diagnostics import summary_sentences
+from tomds.evaluation.report import Figures, Report, Scored
+from tomds.evaluation.systems import CEILING, FLOOR
+from tomds.evaluation.tables import MAIN_ROUGES, ROUGE_HEADINGS, tables
+from tomds.evaluation.templates import render_template
+from tomds.text.topic import Topic
 
 
 def render_html(report: Report, title: str = "Evaluation", against: str | None = None) -> str:

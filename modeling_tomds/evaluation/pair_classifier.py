@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from .pretrained import load_pretrained
+from tomds.evaluation.pretrained import load_pretrained
 
 MAX_TOKENS = 512
 TOKENS_PER_BATCH = 1024

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 
+from tomds.data.examples import Example
+from tomds.evaluation.cache import Cache
 from tomds.limits import check_max_words
 from tomds.result import Result
-
-from .cache import Cache
-from .data import Example
 
 Predictor = Callable[[Sequence[Example], int], list[list[Result]]]
 """Maps examples and `max_words` to each example's results: one, or several draws whose scores are averaged.

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
+from tomds.data.examples import Example
+from tomds.evaluation.bootstrap import bootstrap_interval
+from tomds.evaluation.diagnostics import Scores, mean, percent
+from tomds.evaluation.rouge import ROUGE_TYPES
+from tomds.evaluation.systems import CEILING, FLOOR, check_among
+from tomds.evaluation.topline import advance
 from tomds.result import Result
-
-from .bootstrap import bootstrap_interval
-from .data import Example
-from .diagnostics import Scores, mean, percent
-from .rouge import ROUGE_TYPES
-from .systems import CEILING, FLOOR, check_among
-from .topline import advance
 
 Figures = dict[str, dict[str, Any]]
 """Each system's figures by name."""

@@ -11,8 +11,8 @@ from rouge_score.rouge_scorer import RougeScorer
 from rouge_score.tokenizers import Tokenizer
 
 from tomds.errors import TomdsError
-from tomds.sentences import split_sentences
-from tomds.words import words
+from tomds.text.sentences import split_sentences
+from tomds.text.words import words
 
 ROUGE_TYPES = ("rouge1", "rouge2", "rougeL", "rougeLsum", "rougeSU4")
 MAX_SKIP = 4

@@ -8,24 +8,23 @@ from statistics import fmean
 
 from tqdm.auto import tqdm
 
+from tomds.data.examples import Example
 from tomds.errors import TomdsError
+from tomds.evaluation.cache import Cache
+from tomds.evaluation.diagnostics import Scores, diagnose, mean
+from tomds.evaluation.judge import Judge
+from tomds.evaluation.predictions import Prediction, System, predict
+from tomds.evaluation.report import Report, Scored
+from tomds.evaluation.rouge import score_summary
+from tomds.evaluation.source_index import SourceIndex
+from tomds.evaluation.steering import RivalTopics, steering
+from tomds.evaluation.systems import check_among, named_system
 from tomds.limits import check_max_words
-
-from .cache import Cache
-from .data import Example
-from .diagnostics import Scores, diagnose, mean
-from .judge import Judge
-from .predictions import Prediction, System, predict
-from .report import Report, Scored
-from .rouge import score_summary
-from .source_index import SourceIndex
-from .steering import RivalTopics, steering
-from .systems import check_among, named_system
 
 # Cached scores are dropped when any of these files changes, so that all systems are always measured alike.
 _MEASURING_CODE = [
     *(f"evaluation/{name}.py" for name in ("scoring", "rouge", "diagnostics", "source_index", "steering")),
-    *(f"{name}.py" for name in ("words", "sentences", "paragraphs", "lines", "furniture", "facts")),
+    *(f"text/{name}.py" for name in ("words", "sentences", "paragraphs", "lines", "furniture", "facts")),
 ]
 _CODE_DIGEST = sha256(b"".join(files("tomds").joinpath(path).read_bytes() for path in _MEASURING_CODE)).hexdigest()
 

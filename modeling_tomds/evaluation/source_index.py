@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from tomds.facts import Facts
-from tomds.paragraphs import split_paragraphs
-from tomds.words import content_words, words
+from tomds.text.documents import Document
+from tomds.text.facts import Facts
+from tomds.text.paragraphs import split_paragraphs
+from tomds.text.words import content_words, words
 
 MAX_EVIDENCE = 3
 
@@ -17,7 +18,7 @@ class SourceIndex:
         self.sentences = [
             sentence
             for index, document in enumerate(documents)
-            for paragraph in split_paragraphs(document, index)
+            for paragraph in split_paragraphs(Document(document), index)
             for sentence in paragraph.sentences
         ]
         self._words = [words(sentence.text) for sentence in self.sentences]

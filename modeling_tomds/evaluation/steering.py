@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
-from tomds.topic import Topic
-
-from .data import Example
-from .rouge import rouge_n
+from tomds.data.examples import Example
+from tomds.evaluation.rouge import rouge_n
+from tomds.text.topic import Topic
 
 
 class RivalTopics:

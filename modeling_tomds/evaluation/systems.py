@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 from uuid import uuid4
 
+from tomds.data.examples import Example, TopicLike
 from tomds.errors import TomdsError
+from tomds.evaluation.baselines import BASELINES, is_baseline, load_baseline, parse_baseline
+from tomds.evaluation.predictions import Predictor, System
+from tomds.evaluation.topline import Topline
 from tomds.result import Result
-
-from .baselines import BASELINES, is_baseline, load_baseline, parse_baseline
-from .data import Example, TopicLike
-from .predictions import Predictor, System
-from .topline import Topline
 
 DEFAULT_MODEL = "tomds"
 FLOOR, CEILING = "random", "topline"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .report import Figures
+from tomds.evaluation.report import Figures
 
 ROUGE_HEADINGS = {"rouge1": "R-1", "rouge2": "R-2", "rougeL": "R-L", "rougeLsum": "R-Lsum", "rougeSU4": "R-SU4"}
 MAIN_ROUGES = ("rouge1", "rouge2", "rougeLsum")

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from tomds.words import content_words
+from tomds.text.words import content_words
 
 
 def term_vectors(texts: Sequence[str], **weighting: object) -> csr_array:

@@ -8,11 +8,10 @@ from datasets import Dataset, IterableDataset, concatenate_datasets, interleave_
 
 from tomds.errors import TomdsError
 from tomds.tokenization_tomds import TomdsTokenizer
-
-from . import examples
-from .arguments import DataArguments
-from .examples import DataFile
-from .preparation import Preparation, prepare, prepare_stream
+from tomds.training import examples
+from tomds.training.arguments import DataArguments
+from tomds.training.examples import DataFile
+from tomds.training.preparation import Preparation, prepare, prepare_stream
 
 _SHUFFLE_BUFFER = 1000
 

@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 from datasets import Dataset, Features, IterableDataset, List, Value
 from datasets.exceptions import DatasetGenerationError
 
+from tomds.data.examples import iter_rows
 from tomds.errors import TomdsError
-from tomds.evaluation.data import iter_rows
-
-from .cache_keys import cache_key, file_stamp
+from tomds.training.cache_keys import cache_key, file_stamp
 
 # A topic is a phrase, a list or a dict, and a column has one type, so this one holds JSON.
 _TEXT = Value("string")

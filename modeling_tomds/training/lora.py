@@ -8,12 +8,11 @@ from peft import LoraConfig, PeftModel, get_peft_model
 from torch import nn
 from transformers.dynamic_module_utils import custom_object_save
 
-from tomds.adapters import ADDITIONS, Base
 from tomds.errors import TomdsError
 from tomds.modeling_tomds import TomdsForConditionalGeneration
-
-from .arguments import ModelArguments
-from .freezing import is_within
+from tomds.saving.adapters import ADDITIONS, Base
+from tomds.training.arguments import ModelArguments
+from tomds.training.freezing import is_within
 
 _TOKEN_LAYER = re.compile(r"(encoder|decoder)\.layers\.")
 

@@ -14,12 +14,11 @@ import torch
 from datasets import Dataset, Features, IterableDataset, List, Value
 
 from tomds.errors import TomdsError
-from tomds.inputs import encode_reading
+from tomds.summary.inputs import encode_reading
+from tomds.text.words import count_words
 from tomds.tokenization_tomds import TomdsTokenizer
-from tomds.words import count_words
-
-from .cache_keys import cache_key
-from .targets import supported_target
+from tomds.training.cache_keys import cache_key
+from tomds.training.targets import supported_target
 
 logger = logging.getLogger(__name__)
 

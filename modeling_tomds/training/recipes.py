@@ -10,9 +10,8 @@ from transformers import GenerationConfig, HfArgumentParser, Seq2SeqTrainingArgu
 from tomds.configuration import FOLDER, preset
 from tomds.configuration_tomds import TomdsConfig
 from tomds.errors import TomdsError
-
-from .arguments import DataArguments, ModelArguments, Overrides, StoppingArguments
-from .hardware import hardware_settings
+from tomds.training.arguments import DataArguments, ModelArguments, Overrides, StoppingArguments
+from tomds.training.hardware import hardware_settings
 
 RECIPES = FOLDER / "recipes"
 

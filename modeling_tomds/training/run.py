@@ -11,14 +11,13 @@ from transformers import EarlyStoppingCallback, Seq2SeqTrainingArguments, set_se
 
 from tomds.errors import TomdsError
 from tomds.hub.deltas import save_delta
-from tomds.inputs import TomdsCollator
-
-from .corpus import Corpus
-from .metrics import rouge_and_novelty
-from .recipes import Settings, parse_settings
-from .sharding import ShardedMemories
-from .starting_point import starting_point
-from .trainer import TomdsTrainer
+from tomds.summary.inputs import TomdsCollator
+from tomds.training.corpus import Corpus
+from tomds.training.metrics import rouge_and_novelty
+from tomds.training.recipes import Settings, parse_settings
+from tomds.training.sharding import ShardedMemories
+from tomds.training.starting_point import starting_point
+from tomds.training.trainer import TomdsTrainer
 
 logger = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from typing import Any
 from torch import nn
 from transformers import TrainerCallback
 
-from tomds.decoder import DecoderLayer
+from tomds.network.decoder import DecoderLayer
 
 
 def gather_for_memories(model: nn.Module) -> None:

@@ -8,7 +8,6 @@ import torch
 from peft import PeftModel
 from transformers import GenerationConfig
 
-from tomds.adapters import Base, adapter_config, load_base
 from tomds.configuration_tomds import TomdsConfig
 from tomds.errors import TomdsError
 from tomds.hub import default_model, from_scratch, warm_start
@@ -16,12 +15,12 @@ from tomds.hub.adapters import identify
 from tomds.hub.building import Built
 from tomds.hub.cache import loading
 from tomds.modeling_tomds import TomdsForConditionalGeneration
-from tomds.support import CHECKS
+from tomds.saving.adapters import Base, adapter_config, load_base
+from tomds.summary.support import CHECKS
 from tomds.tokenization_tomds import TomdsTokenizer
-
-from .arguments import ModelArguments, Overrides
-from .freezing import check_modules, freeze_all_but
-from .lora import name_base, with_lora
+from tomds.training.arguments import ModelArguments, Overrides
+from tomds.training.freezing import check_modules, freeze_all_but
+from tomds.training.lora import name_base, with_lora
 
 logger = logging.getLogger(__name__)
 

@@ -7,13 +7,12 @@ support check accepts it.
 
 from collections.abc import Sequence
 
-from tomds.compression import FEWEST_WORDS, shortest
-from tomds.reader import Reading
-from tomds.sentences import finished, split_sentences
-from tomds.support import cite, evidence_of, is_supported
-from tomds.words import count_words
-
-from .reader.labels import References
+from tomds.summary.compression import FEWEST_WORDS, shortest
+from tomds.summary.reader import Reading
+from tomds.summary.support import cite, evidence_of, is_supported
+from tomds.text.sentences import finished, split_sentences
+from tomds.text.words import count_words
+from tomds.training.reader.labels import References
 
 _WORTH_KEEPING = 3.0  # times as dense in reference words as the rest of its sentence
 

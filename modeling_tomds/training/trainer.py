@@ -11,10 +11,9 @@ from transformers import Seq2SeqTrainer
 
 from tomds.errors import TomdsError
 from tomds.hub import publish
-from tomds.model_card import CARD
-from tomds.uploading import Repository
-
-from .lora import save_adapter
+from tomds.saving.model_card import CARD
+from tomds.saving.uploading import Repository
+from tomds.training.lora import save_adapter
 
 
 class TomdsTrainer(Seq2SeqTrainer):

@@ -1,7 +1,7 @@
 import pytest
 
-from tomds.app.files import Document, Sources
 from tomds.app.page import render_page
+from tomds.data.files import Document, Sources
 
 sync_api = pytest.importorskip("playwright.sync_api")
 

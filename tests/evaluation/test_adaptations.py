@@ -1,12 +1,12 @@
 import pytest
 
+from tomds.data.examples import Example
 from tomds.errors import TomdsError
 from tomds.evaluation.baselines import ADAPTATIONS, load_baseline
 from tomds.evaluation.baselines.engine import Engine, TransformersEngine
-from tomds.evaluation.data import Example
 from tomds.evaluation.systems import named_system
-from tomds.sentences import split_sentences
-from tomds.words import count_words
+from tomds.text.sentences import split_sentences
+from tomds.text.words import count_words
 
 
 class LastSentenceEngine(Engine):

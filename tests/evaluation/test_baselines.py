@@ -5,16 +5,16 @@ import sys
 import numpy as np
 import pytest
 
+from tomds.data.examples import Example
 from tomds.errors import TomdsError
 from tomds.evaluation.baselines import BART_BASELINES, BASELINES, load_baseline
 from tomds.evaluation.baselines.bart import Bart
 from tomds.evaluation.baselines.engine import TransformersEngine
 from tomds.evaluation.baselines.rerank_bart import RerankBart, even_paragraphs
 from tomds.evaluation.cross_encoder import CrossEncoder
-from tomds.evaluation.data import Example
 from tomds.evaluation.tfidf import term_vectors, tfidf_centrality, tfidf_relevance
-from tomds.paragraphs import read_paragraphs
-from tomds.words import content_words, count_words, words
+from tomds.text.paragraphs import read_paragraphs
+from tomds.text.words import content_words, count_words, words
 
 EXTRACTIVE = [name for name in BASELINES if name not in BART_BASELINES]
 

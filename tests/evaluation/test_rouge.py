@@ -11,7 +11,7 @@ from transformers import EvalPrediction
 from tomds.errors import TomdsError
 from tomds.evaluation import metric
 from tomds.evaluation.rouge import ROUGE_TYPES, UnicodeTokenizer, rouge, score_summary
-from tomds.sentences import split_sentences
+from tomds.text.sentences import split_sentences
 
 ASCII = ["The", "the", "trams", "tram", "Stopped.", "stopping", "was", "3.5", "U.S.", "it's", "a_b", "x-ray", "!", "\n"]
 OTHER = ["Мост", "закрыт.", "Łęgów", "桥关闭了。", "café"]

@@ -4,13 +4,13 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from tomds.evaluation.data import Example
+from tomds.data.examples import Example
 from tomds.evaluation.rouge import rouge_n
 from tomds.evaluation.topline import Topline, advance
 from tomds.evaluation.topline.fitness import RougeFitness
 from tomds.evaluation.topline.genetic import cycle_crossover, evolve, insertion_mutation
 from tomds.evaluation.topline.search import best_extract
-from tomds.words import count_words
+from tomds.text.words import count_words
 
 # ROUGE-1 in Table 3 and its advance in Table 6, on DUC01 and on DUC02.
 PAPER = {

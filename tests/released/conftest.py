@@ -2,9 +2,9 @@ import pytest
 import torch
 
 from tomds import TomdsCollator
-from tomds.cluster import Cluster
 from tomds.hub import load_pipeline
-from tomds.topic import Topic
+from tomds.selection.cluster import Cluster
+from tomds.text.topic import Topic
 
 
 @pytest.fixture(scope="session")

@@ -10,8 +10,8 @@ from peft import PeftModel, get_peft_model_state_dict
 from safetensors.torch import load_file
 
 from tomds import TomdsForConditionalGeneration
-from tomds.adapters import BASE_VARIABLE
 from tomds.configuration_tomds import FORMAT_VERSION
+from tomds.saving.adapters import BASE_VARIABLE
 
 
 @pytest.fixture(params=range(1, FORMAT_VERSION + 1))

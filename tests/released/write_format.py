@@ -11,8 +11,8 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
-from tomds.adapters import BASE_VARIABLE, Base, weights_hash
 from tomds.configuration_tomds import FORMAT_VERSION
+from tomds.saving.adapters import BASE_VARIABLE, Base, weights_hash
 from tomds.training.arguments import ModelArguments
 from tomds.training.lora import save_adapter, with_lora
 

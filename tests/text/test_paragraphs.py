@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tomds import TomdsError
-from tomds.cluster import Cluster
-from tomds.paragraphs import read_paragraphs, split_paragraphs
-from tomds.sentences import split_sentences
+from tomds.selection.cluster import Cluster
+from tomds.text.paragraphs import read_paragraphs, split_paragraphs
+from tomds.text.sentences import split_sentences
 
 PROSE = [
     "The Orlen Bridge opened in 1931 after four years of work by the Vesk River Authority. It carries two tram lines, "

@@ -1,7 +1,7 @@
 import pytest
 
 from tomds import TomdsError
-from tomds.topic import Topic
+from tomds.text.topic import Topic
 
 
 def test_every_form_gives_keywords_whose_weights_sum_to_one():

@@ -10,12 +10,12 @@ import torch
 from peft import PeftModel
 
 from tomds import TomdsError, TomdsForConditionalGeneration
-from tomds.acceleration import Accelerated
-from tomds.adapters import ADDITIONS, BASE_VARIABLE, same_weights, weights_hash
 from tomds.hub import export, load_model, load_pipeline
 from tomds.hub.adapters import identify, warm_start_model
 from tomds.hub.default import default_name
-from tomds.quantization import Int8Linear, int8_is_fast
+from tomds.runtime.acceleration import Accelerated
+from tomds.runtime.quantization import Int8Linear, int8_is_fast
+from tomds.saving.adapters import ADDITIONS, BASE_VARIABLE, same_weights, weights_hash
 from tomds.training.arguments import ModelArguments
 from tomds.training.lora import with_lora
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from tomds.errors import TomdsError
 
 if TYPE_CHECKING:
-    from .base import Baseline
-    from .engine import Engine
+    from tomds.evaluation.baselines.base import Baseline
+    from tomds.evaluation.baselines.engine import Engine
 
 _METHODS = {
     "lead": "lead.Lead",

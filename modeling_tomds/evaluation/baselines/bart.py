@@ -1,13 +1,12 @@
 from collections.abc import Sequence
 
-from tomds.paragraphs import Paragraph, read_paragraphs
+from tomds.data.examples import Example
+from tomds.evaluation.baselines.base import Baseline, build_result
+from tomds.evaluation.baselines.engine import Engine, TransformersEngine
 from tomds.result import Result
-from tomds.sentences import split_sentences
-from tomds.topic import Topic
-
-from ..data import Example
-from .base import Baseline, build_result
-from .engine import Engine, TransformersEngine
+from tomds.text.paragraphs import Paragraph, read_paragraphs
+from tomds.text.sentences import split_sentences
+from tomds.text.topic import Topic
 
 # Bounds on tokens written per word allowed, so that BART is not beaten on length alone.
 SHORTEST, LONGEST = 0.92, 1.25

@@ -5,17 +5,17 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from tomds.data.examples import Example, TopicLike
 from tomds.limits import check_max_words
-from tomds.paragraphs import Paragraph, check_documents
 from tomds.result import Result
-
-from ..data import Example, TopicLike
+from tomds.text.documents import check_documents
+from tomds.text.paragraphs import Paragraph
 
 
 class Baseline(ABC):
     def __call__(self, documents: str | Sequence[str], topic: TopicLike = None, max_words: int = 120) -> Result:
         check_max_words(max_words)
-        return self.predict([Example("", topic, check_documents(documents))], max_words)[0][0]
+        return self.predict([Example("", topic, [each.text for each in check_documents(documents)])], max_words)[0][0]
 
     @abstractmethod
     def predict(self, examples: Sequence[Example], max_words: int) -> list[list[Result]]:

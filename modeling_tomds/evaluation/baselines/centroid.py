@@ -1,9 +1,8 @@
 import numpy as np
 
-from tomds.paragraphs import Sentence
-
-from ..tfidf import term_vectors
-from .extractive import Ranking, positions
+from tomds.evaluation.baselines.extractive import Ranking, positions
+from tomds.evaluation.tfidf import term_vectors
+from tomds.text.paragraphs import Sentence
 
 
 class Centroid(Ranking):

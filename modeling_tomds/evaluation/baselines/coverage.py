@@ -1,8 +1,7 @@
 import numpy as np
 
-from tomds.paragraphs import Sentence
-
-from .extractive import Ranking, positions
+from tomds.evaluation.baselines.extractive import Ranking, positions
+from tomds.text.paragraphs import Sentence
 
 
 class Coverage(Ranking):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from ..pretrained import BART, load_pretrained
+from tomds.evaluation.pretrained import BART, load_pretrained
 
 BEAMS = 4
 

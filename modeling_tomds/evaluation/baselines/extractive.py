@@ -5,12 +5,11 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from tomds.paragraphs import Paragraph, Sentence, read_paragraphs
+from tomds.data.examples import Example
+from tomds.evaluation.baselines.base import Baseline, build_result
 from tomds.result import Result
-from tomds.words import count_words
-
-from ..data import Example
-from .base import Baseline, build_result
+from tomds.text.paragraphs import Paragraph, Sentence, read_paragraphs
+from tomds.text.words import count_words
 
 
 class Extractive(Baseline):

@@ -1,10 +1,9 @@
 import numpy as np
 
-from tomds.paragraphs import Sentence
-
-from ..tfidf import term_vectors
-from .extractive import Ranking
-from .pagerank import pagerank
+from tomds.evaluation.baselines.extractive import Ranking
+from tomds.evaluation.baselines.pagerank import pagerank
+from tomds.evaluation.tfidf import term_vectors
+from tomds.text.paragraphs import Sentence
 
 
 class LexRank(Ranking):

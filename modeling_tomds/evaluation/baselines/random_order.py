@@ -1,9 +1,8 @@
 import random
 
-from tomds.paragraphs import Sentence
-
-from ..data import Example
-from .extractive import Extractive, fill
+from tomds.data.examples import Example
+from tomds.evaluation.baselines.extractive import Extractive, fill
+from tomds.text.paragraphs import Sentence
 
 DRAWS = 10
 

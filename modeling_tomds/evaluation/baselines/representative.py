@@ -1,10 +1,9 @@
 from itertools import groupby
 
-from tomds.paragraphs import Paragraph, Sentence
-
-from .bart import Bart
-from .engine import Engine
-from .extractive import Ranking
+from tomds.evaluation.baselines.bart import Bart
+from tomds.evaluation.baselines.engine import Engine
+from tomds.evaluation.baselines.extractive import Ranking
+from tomds.text.paragraphs import Paragraph, Sentence
 
 
 class Representative(Bart):

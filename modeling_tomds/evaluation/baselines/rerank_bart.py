@@ -3,13 +3,12 @@ from itertools import groupby
 
 import numpy as np
 
-from tomds.paragraphs import Paragraph, Sentence, read_paragraphs
-from tomds.words import count_words
-
-from ..cross_encoder import CrossEncoder
-from ..tfidf import tfidf_centrality
-from .bart import Bart
-from .engine import Engine
+from tomds.evaluation.baselines.bart import Bart
+from tomds.evaluation.baselines.engine import Engine
+from tomds.evaluation.cross_encoder import CrossEncoder
+from tomds.evaluation.tfidf import tfidf_centrality
+from tomds.text.paragraphs import Paragraph, Sentence, read_paragraphs
+from tomds.text.words import count_words
 
 CENTRALITY_WEIGHT = 0.5
 SHORT_PARAGRAPH, LONG_PARAGRAPH = 40, 100  # words

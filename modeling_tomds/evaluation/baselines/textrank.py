@@ -1,12 +1,11 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from tomds.paragraphs import Sentence
-from tomds.words import words
-
-from ..tfidf import term_vectors
-from .extractive import Ranking
-from .pagerank import pagerank
+from tomds.evaluation.baselines.extractive import Ranking
+from tomds.evaluation.baselines.pagerank import pagerank
+from tomds.evaluation.tfidf import term_vectors
+from tomds.text.paragraphs import Sentence
+from tomds.text.words import words
 
 
 class TextRank(Ranking):

@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
-from tomds.paragraphs import Paragraph, read_paragraphs
+from tomds.data.examples import Example
+from tomds.evaluation.baselines.bart import Bart, token_bounds
+from tomds.evaluation.baselines.base import Baseline, build_result
+from tomds.evaluation.baselines.engine import Engine
+from tomds.evaluation.baselines.extractive import Ranking
 from tomds.result import Result
-from tomds.sentences import is_finished, split_sentences
-from tomds.words import count_words
-
-from ..data import Example
-from .bart import Bart, token_bounds
-from .base import Baseline, build_result
-from .engine import Engine
-from .extractive import Ranking
+from tomds.text.paragraphs import Paragraph, read_paragraphs
+from tomds.text.sentences import is_finished, split_sentences
+from tomds.text.words import count_words
 
 BART_WORDS = 700  # about what its 1,024 tokens hold
 POOL_RATIO = 3  # words in all the documents' summaries, for each word of the final one

@@ -1,11 +1,10 @@
 """The ceiling for summaries that copy whole sentences, after Rojas Simón et al. (2018)."""
 
-from tomds.paragraphs import Sentence
-
-from ..baselines.extractive import Extractive
-from ..data import Example
-from .fitness import RougeFitness
-from .search import best_extract
+from tomds.data.examples import Example
+from tomds.evaluation.baselines.extractive import Extractive
+from tomds.evaluation.topline.fitness import RougeFitness
+from tomds.evaluation.topline.search import best_extract
+from tomds.text.paragraphs import Sentence
 
 ROUGE_ORDERS = (1, 2)
 

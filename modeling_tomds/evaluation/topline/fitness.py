@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tomds.words import count_words
-
-from ..rouge import tokenize
+from tomds.evaluation.rouge import tokenize
+from tomds.text.words import count_words
 
 
 class RougeFitness:

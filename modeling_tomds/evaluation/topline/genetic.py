@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .fitness import RougeFitness
+from tomds.evaluation.topline.fitness import RougeFitness
 
 GENERATIONS = 60
 ELITE_SHARE = 0.10

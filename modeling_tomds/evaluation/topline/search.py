@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .fitness import RougeFitness
-from .genetic import evolve
+from tomds.evaluation.topline.fitness import RougeFitness
+from tomds.evaluation.topline.genetic import evolve
 
 POPULATION = 100
 MOST_RESTARTS = 60

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from transformers import set_seed
 
-from tomds.evaluation.data import Example, load_examples
+from tomds.data.examples import Example
+from tomds.discourse.parser import DiscourseParser
+from tomds.evaluation.data import load_examples
 from tomds.hub.deltas import save_delta
 from tomds.hub.encoders import model_file
-from tomds.parser import DiscourseParser
-from tomds.text_model import TextModel
-
-from ..examples import DataFile
+from tomds.runtime.text_model import TextModel
+from tomds.training.examples import DataFile
 
 SUMMARY_FILES = "files with topic, documents and summaries; FILE:N takes N of its clusters"
 

@@ -6,11 +6,11 @@ import torch
 from torch.nn.functional import normalize
 from transformers import AutoTokenizer, BartModel
 
-from tomds.glosses import SHORTEST_ROOT
 from tomds.hub.building import BASE_MODEL
 from tomds.hub.encoders import GLOSSES, RECIPES
-from tomds.ranker import SentenceRanker
-from tomds.words import STOP_WORDS
+from tomds.selection.glosses import SHORTEST_ROOT
+from tomds.selection.ranker import SentenceRanker
+from tomds.text.words import STOP_WORDS
 
 _RELATED = 0.33  # the cosine between word embeddings
 _MOST = 8

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tomds.rst import ROOT, Split, Tree, induce, to_arcs
+from tomds.discourse.rst import ROOT, Split, Tree, induce, to_arcs
 
 _NODE = re.compile(r"^ *\( (Root|Nucleus|Satellite) \((?:span|leaf) (\d+)(?: (\d+))?\)(?: \(rel2par (\S+)\))?", re.M)
 

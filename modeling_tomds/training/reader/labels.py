@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from tomds.words import content_words, stem, words
+from tomds.text.words import content_words, stem, words
 
 _SHORT_TEXT_PRIOR = 4  # keeps a lucky two-word sentence from scoring highest
 

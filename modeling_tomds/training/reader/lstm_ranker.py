@@ -9,14 +9,13 @@ import torch
 from torch import Tensor
 from transformers import Trainer, TrainingArguments
 
-from tomds.cluster import Cluster
-from tomds.evaluation.data import Example
+from tomds.data.examples import Example
 from tomds.hub.encoders import untrained
-from tomds.lstm_ranker import LstmRanker
-from tomds.topic import Topic
-
-from .command import SUMMARY_FILES, examples_by_cluster, parse_arguments, save
-from .labels import References
+from tomds.selection.cluster import Cluster
+from tomds.selection.lstm_ranker import LstmRanker
+from tomds.text.topic import Topic
+from tomds.training.reader.command import SUMMARY_FILES, examples_by_cluster, parse_arguments, save
+from tomds.training.reader.labels import References
 
 Row = dict[str, Any]
 

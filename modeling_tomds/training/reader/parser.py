@@ -10,14 +10,19 @@ from peft import LoraConfig, inject_adapter_in_model
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from tomds.discourse.parser import DiscourseParser, Tokens, leaf_vectors
+from tomds.discourse.rst import Tree, induce
 from tomds.hub.encoders import untrained
-from tomds.parser import DiscourseParser, Tokens, leaf_vectors
-from tomds.rst import Tree, induce
-
-from .command import parse_arguments, save
-from .gum import GumDocument, read_gum
-from .loop import fit
-from .parser_scores import gold_paragraph_trees, gold_tokens, paragraph_trees, parseval, segmentation
+from tomds.training.reader.command import parse_arguments, save
+from tomds.training.reader.gum import GumDocument, read_gum
+from tomds.training.reader.loop import fit
+from tomds.training.reader.parser_scores import (
+    gold_paragraph_trees,
+    gold_tokens,
+    paragraph_trees,
+    parseval,
+    segmentation,
+)
 
 _BATCH_TOKENS = 350
 _BOUNDARY_WEIGHT = 3.0

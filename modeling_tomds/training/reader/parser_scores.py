@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 import torch
 
-from tomds.parser import DiscourseParser, Tokens
-from tomds.rst import ROOT, Split, Tree, induce, to_arcs
-from tomds.sentences import split_sentences
-
-from .gum import GumDocument, GumParagraph
+from tomds.discourse.parser import DiscourseParser, Tokens
+from tomds.discourse.rst import ROOT, Split, Tree, induce, to_arcs
+from tomds.text.sentences import split_sentences
+from tomds.training.reader.gum import GumDocument, GumParagraph
 
 Scores = dict[str, float]
 Arc = tuple[int, str]

@@ -11,19 +11,18 @@ from torch import Tensor
 from torch.nn.functional import logsigmoid
 from tqdm import tqdm
 
-from tomds.cluster import Cluster
-from tomds.evaluation.data import Example
-from tomds.features import lexical_features
+from tomds.data.examples import Example
 from tomds.hub.encoders import untrained
-from tomds.ranker import SentenceRanker, Shortlist, with_standardized
-from tomds.selection import stands_alone
-from tomds.terms import Terms, find_terms, terms_in
-from tomds.topic import Topic
-from tomds.words import words
-
-from .command import SUMMARY_FILES, examples_by_cluster, parse_arguments, save
-from .labels import References
-from .loop import fit
+from tomds.selection.cluster import Cluster
+from tomds.selection.features import lexical_features
+from tomds.selection.ranker import SentenceRanker, Shortlist, with_standardized
+from tomds.selection.selection import stands_alone
+from tomds.selection.terms import Terms, find_terms, terms_in
+from tomds.text.topic import Topic
+from tomds.text.words import words
+from tomds.training.reader.command import SUMMARY_FILES, examples_by_cluster, parse_arguments, save
+from tomds.training.reader.labels import References
+from tomds.training.reader.loop import fit
 
 Item = TypeVar("Item")
 

@@ -1,5 +1,5 @@
 """WikiSum on `datasets`: each release read into one schema, cleaned and split."""
 
-from .building import build_wikisum
+from tomds.training.wikisum.building import build_wikisum
 
 __all__ = ["build_wikisum"]

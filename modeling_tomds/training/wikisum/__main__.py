@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tomds.errors import TomdsError
-
-from .building import build_wikisum
-from .releases import READERS
+from tomds.training.wikisum.building import build_wikisum
+from tomds.training.wikisum.releases import READERS
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -12,8 +12,7 @@ from datasets import DatasetDict, Features, List, Value
 from tomds.errors import TomdsError
 from tomds.training.cache_keys import cache_key, file_stamp
 from tomds.training.examples import generated
-
-from .releases import READERS, Article, Options
+from tomds.training.wikisum.releases import READERS, Article, Options
 
 _TEXT = Value("string")
 _SCHEMA = Features({"id": _TEXT, "topic": _TEXT, "documents": List(_TEXT), "summaries": List(_TEXT), "split": _TEXT})

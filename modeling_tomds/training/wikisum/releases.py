@@ -7,13 +7,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tomds.data.examples import iter_rows
+from tomds.data.records import Record, read_records
 from tomds.errors import TomdsError
-from tomds.evaluation.data import iter_rows
-from tomds.evaluation.records import Record, read_records
-from tomds.topic import Topic
-
-from .pt_files import load_plain
-from .subwords import SubwordVocabulary
+from tomds.text.topic import Topic
+from tomds.training.wikisum.pt_files import load_plain
+from tomds.training.wikisum.subwords import SubwordVocabulary
 
 _MARKS = re.compile(r"</?[STPQ]>|</?t>|<PAD>")
 

@@ -1,9 +1,0 @@
-"""Users' files to plain text that remembers its lines, pages or rows.
-
-A reader only removes a format's markup. Finding paragraphs and dropping furniture is the job of `tomds.paragraphs`.
-"""
-
-from .document import Document
-from .paths import File, Sources, read_files, read_paths
-
-__all__ = ["Document", "File", "Sources", "read_files", "read_paths"]

@@ -1,0 +1,114 @@
+"""Finds the files that the command line names, reads them within the limits, and accounts for any left out."""
+
+import logging
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from tomds.data.files.document import Document
+from tomds.data.files.formats import DOCUMENT_SUFFIXES, read_documents
+from tomds.errors import TomdsError
+from tomds.limits import MAX_CHARACTERS
+
+MAX_FILE_BYTES = 250_000_000
+STANDARD_INPUT = "standard input"
+
+_HIDDEN_PREFIXES = (".", "~$")  # Word keeps a lock file "~$name.docx" beside an open document
+_WEB_ASSET_SUFFIXES = (".css", ".js", ".svg")  # text, but never prose; a browser saves them beside a page
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Sources:
+    documents: list[Document]
+    skipped: dict[str, str]  # file: reason
+
+
+class File(NamedTuple):
+    name: str
+    source: Path | IO[bytes]
+    is_stray: bool = False  # it only lay in a folder, and its name does not say that it is a document
+
+
+def read_paths(
+    paths: Sequence[str], *, encoding: str | None = None, column: str | None = None, skip_unreadable: bool = False
+) -> Sources:
+    """The documents in files, folders and "-"."""
+    sources = read_files(list(_find(paths)), encoding=encoding, column=column, skip_unreadable=skip_unreadable)
+    if not sources.documents:
+        raise TomdsError(f"there are no documents to read in {', '.join(paths)}")
+    return sources
+
+
+def read_files(
+    files: Iterable[File], *, encoding: str | None = None, column: str | None = None, skip_unreadable: bool = False
+) -> Sources:
+    """One error names every file that cannot be read."""
+    documents: list[Document] = []
+    skipped, failures, characters = {}, [], 0
+    for file in files:
+        try:
+            found = read_documents(file.name, _read_bytes(file), encoding=encoding, column=column)
+        except TomdsError as error:
+            if file.is_stray or skip_unreadable:
+                logger.warning("Skipped %s: %s", file.name, error)
+                skipped[file.name] = str(error)
+            else:
+                failures.append(f"{file.name}: {error}")
+            continue
+        documents += found
+        characters += sum(len(document.text) for document in found)
+        if characters > MAX_CHARACTERS:
+            raise TomdsError(f"{file.name}: takes the text past {MAX_CHARACTERS:,} characters, the limit for a summary")
+    if failures:
+        advice = ["To go on with the other files, add --skip-unreadable."] if documents else []
+        raise TomdsError("\n".join(failures + advice))
+    return Sources(documents, skipped)
+
+
+def _find(paths: Sequence[str]) -> Iterator[File]:
+    seen: set[Path] = set()
+    for name in dict.fromkeys(paths):
+        if name == "-":
+            yield File(STANDARD_INPUT, sys.stdin.buffer)
+        elif not name or not Path(name).exists():
+            raise TomdsError(f"{name or repr(name)}: no such file or folder")
+        else:
+            for path in _walk(Path(name), seen):
+                yield File(str(path), path, path != Path(name) and path.suffix.lower() not in DOCUMENT_SUFFIXES)
+
+
+def _walk(path: Path, seen: set[Path]) -> Iterator[Path]:
+    """Files in order of name. `seen` keeps links from repeating a file or going round in a circle."""
+    real = path.resolve() if path.exists() else path
+    if real in seen:
+        return
+    seen.add(real)
+    if not path.is_dir():
+        yield path
+        return
+    for entry in sorted(path.iterdir()):
+        if not entry.name.startswith(_HIDDEN_PREFIXES):
+            yield from _walk(entry, seen)
+
+
+def _read_bytes(file: File) -> bytes:
+    too_large = TomdsError(f"is larger than {MAX_FILE_BYTES // 1_000_000} MB, the limit for a file")
+    try:
+        if not isinstance(file.source, Path):
+            data = file.source.read(MAX_FILE_BYTES + 1)
+        elif file.is_stray and (not file.source.is_file() or file.source.suffix.lower() in _WEB_ASSET_SUFFIXES):
+            raise TomdsError("is not a document")
+        elif file.source.stat().st_size > MAX_FILE_BYTES:
+            raise too_large
+        else:
+            with file.source.open("rb") as stream:
+                data = stream.read(MAX_FILE_BYTES + 1)  # a pipe has no size to ask for
+    except OSError as error:
+        raise TomdsError(f"cannot be read: {error.strerror}") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise too_large
+    return data

@@ -1,0 +1,1 @@
+"""Running networks fast: int8, devices and small encoders."""

@@ -1,0 +1,83 @@
+"""What the rankers and the parser share: a small BERT with its vocabulary, kept in one safetensors file."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from os import PathLike
+from typing import Any, Self
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from transformers import BertConfig, BertModel
+from transformers.initialization import no_init_weights
+
+from tomds.errors import TomdsError
+from tomds.runtime.quantization import int8_is_fast, quantize
+
+_PAD_TO = 8
+_BATCH_TOKENS = 1024
+
+
+class TextModel(nn.Module):
+    def __init__(self, encoder_config: dict[str, Any], vocabulary: str) -> None:
+        super().__init__()
+        self.description = {"kind": type(self).__name__, "config": json.dumps(encoder_config), "vocabulary": vocabulary}
+        sizes = {name: value for name, value in encoder_config.items() if name != "glosses"}
+        self.encoder = BertModel(BertConfig(**sizes), add_pooling_layer=False)
+        self.width: int = self.encoder.config.hidden_size
+        self.tokenizer = Tokenizer.from_str(vocabulary)
+        self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(self.encoder.config.max_position_embeddings)
+        self.tokenizer.encode_special_tokens = True
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """The saved model, ready for inference, as whichever subclass saved it."""
+        kinds = {kind.__name__: kind for kind in (cls, *cls.__subclasses__())}
+        try:
+            with safe_open(path, "pt") as file:
+                description = file.metadata() or {}
+            with no_init_weights():
+                model = kinds[description["kind"]](json.loads(description["config"]), description["vocabulary"])
+            model.load_state_dict(load_file(path))
+        except (SafetensorError, KeyError, RuntimeError) as error:
+            cause = " ".join(str(error).split())[:200]
+            raise TomdsError(f"{path} is damaged, or is not the ranker or parser that it should be: {cause}") from error
+        model.accelerate()
+        return model.eval().requires_grad_(False)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        save_file({name: weight.half() for name, weight in self.state_dict().items()}, path, self.description)
+
+    def accelerate(self) -> None:
+        """Run the encoder in int8 where that is faster. It can no longer be trained or saved."""
+        if int8_is_fast():
+            quantize(self.encoder)
+
+    @cached_property
+    def lexicon(self) -> frozenset[str]:
+        return frozenset(self.tokenizer.get_vocab())
+
+    def token_states(self, sequences: Sequence[list[int]]) -> list[Tensor]:
+        """Each sequence's states, [tokens, width]."""
+        states: dict[int, Tensor] = {}
+        for length, batch in self._batches(sequences):
+            ids = torch.tensor([sequences[index] + [0] * (length - len(sequences[index])) for index in batch])
+            mask = torch.arange(length) < torch.tensor([len(sequences[index]) for index in batch])[:, None]
+            output = self.encoder(ids, attention_mask=mask[:, None, None, :]).last_hidden_state
+            states.update((index, row[: len(sequences[index])]) for index, row in zip(batch, output, strict=True))
+        return [states[index] for index in range(len(sequences))]
+
+    @staticmethod
+    def _batches(sequences: Sequence[list[int]]) -> Iterator[tuple[int, list[int]]]:
+        """Padding depends on a sequence's own length alone, so its states do not depend on its company."""
+        by_length: dict[int, list[int]] = {}
+        for index, sequence in enumerate(sequences):
+            by_length.setdefault(-(-len(sequence) // _PAD_TO) * _PAD_TO, []).append(index)
+        for length, indices in by_length.items():
+            size = max(1, _BATCH_TOKENS // length)
+            for start in range(0, len(indices), size):
+                yield length, indices[start : start + size]

@@ -1,0 +1,1 @@
+"""Saved folders: their code, adapters, cards and uploads."""

@@ -1,0 +1,1 @@
+"""What to read, and whether anything answers the topic."""

@@ -1,0 +1,1 @@
+"""Raw text to sentences that carry their context."""
