@@ -12,7 +12,7 @@ from tomds.app.page import render_page
 from tomds.app.report import UNUSABLE_INPUT, unused_file_warnings
 from tomds.app.summarizer import Summarizer
 from tomds.data import files
-from tomds.data.files import Document, File, Sources, read_files
+from tomds.data.files import File, FileText, Sources, read_files
 from tomds.errors import TomdsError
 from tomds.text.topic import Topic
 
@@ -52,7 +52,7 @@ def answer(
 @lru_cache(maxsize=1)
 def _read(
     uploads: tuple[str, ...], pasted: str, column: str | None, encoding: str | None
-) -> tuple[list[Document], list[str]]:
+) -> tuple[list[FileText], list[str]]:
     """Kept for the next topic. Gradio stores an upload under a hash of its content, so a path identifies it."""
     text = [File(PASTED_TEXT, io.BytesIO(pasted.encode(errors="replace")))] if pasted.strip() else []
     with _collected_warnings() as warnings:

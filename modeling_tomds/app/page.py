@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from tomds.app.report import EXPLANATIONS, cite
-from tomds.data.files import Document, Sources
+from tomds.data.files import FileText, Sources
 from tomds.evaluation.templates import render_template
 from tomds.result import Result
 
@@ -72,7 +72,7 @@ def render_page(result: Result, analysis: Result | None, sources: Sources, topic
     )
 
 
-def _excerpts(document: Document, marks: Sequence[Mark], whole: bool) -> Iterator[Excerpt]:
+def _excerpts(document: FileText, marks: Sequence[Mark], whole: bool) -> Iterator[Excerpt]:
     for start, end in [(0, len(document.text))] if whole else _surroundings(marks, len(document.text)):
         title = document.file if whole and document.unit != "row" else document.place(start, end)
         cuts = sorted({start, end, *(cut for mark in marks for cut in mark[:2] if start < cut < end)})
@@ -95,7 +95,7 @@ def _surroundings(marks: Sequence[Mark], length: int) -> list[tuple[int, int]]:
     return spans
 
 
-def _analyzed_paragraphs(analysis: Result, documents: Sequence[Document]) -> Iterator[dict[str, Any]]:
+def _analyzed_paragraphs(analysis: Result, documents: Sequence[FileText]) -> Iterator[dict[str, Any]]:
     for index, paragraph in enumerate(analysis["paragraphs"]):
         document = documents[paragraph["document"]]
         yield {

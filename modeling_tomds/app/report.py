@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tomds.data.files import Document, Sources
+from tomds.data.files import FileText, Sources
 from tomds.result import Result
 
 EXPLANATIONS = {
@@ -22,7 +22,7 @@ class CitedSentence:
     references: list[int]  # counted from 1
 
 
-def cite(result: Result, documents: Sequence[Document]) -> tuple[list[CitedSentence], list[str]]:
+def cite(result: Result, documents: Sequence[FileText]) -> tuple[list[CitedSentence], list[str]]:
     """The sentences, and the places that they cite, numbered in order of first use."""
     numbers: dict[str, int] = {}
     sentences = []
@@ -33,14 +33,14 @@ def cite(result: Result, documents: Sequence[Document]) -> tuple[list[CitedSente
     return sentences, list(numbers)
 
 
-def unused_file_warnings(result: Result, documents: Sequence[Document]) -> list[str]:
+def unused_file_warnings(result: Result, documents: Sequence[FileText]) -> list[str]:
     files = [document.file for document in documents]
     with_prose = {file for file, counts in zip(files, result["coverage"], strict=True) if counts["paragraphs"]}
     unused = (file for file in dict.fromkeys(files) if file not in with_prose)
     return [f"{file}: not used, as it has no English prose that other files lack" for file in unused]
 
 
-def as_text(result: Result, documents: Sequence[Document]) -> str:
+def as_text(result: Result, documents: Sequence[FileText]) -> str:
     sentences, places = cite(result, documents)
     summary = " ".join(
         f"{sentence.text} {''.join(f'[{number}]' for number in sentence.references)}".rstrip() for sentence in sentences
@@ -61,10 +61,10 @@ def as_json(result: Result, sources: Sources) -> Result:
         "coverage": [
             {**counts, "file": document.file} for counts, document in zip(result["coverage"], documents, strict=True)
         ],
-        "skipped": [{"file": file, "reason": reason} for file, reason in sources.skipped.items()],
+        "skipped": [{"file": file, "reason": str(reason)} for file, reason in sources.skipped.items()],
     }
 
 
-def _located(span: dict[str, int], document: Document) -> dict[str, Any]:
+def _located(span: dict[str, int], document: FileText) -> dict[str, Any]:
     start, end = span["start"], span["end"]
-    return {**span, "file": document.file, document.unit: document.number_at(start), "quote": document.text[start:end]}
+    return {**span, "file": document.file, **document.location(start), "quote": document.text[start:end]}

@@ -65,7 +65,7 @@ def evaluate(
         if judge and (judge_systems is None or system.name in judge_systems):
             judged = list(zip(rows, examples, strict=True))[:judge_limit]
             for row, example in tqdm(judged, f"judging {system.name}", unit="example", disable=not progress):
-                row.verdicts = judge(row.result, _source_index(tuple(example.documents)))
+                row.verdicts = judge(row.result, _source_index(tuple(example.texts)))
     return Report(list(examples), max_words, scored)
 
 
@@ -94,7 +94,7 @@ def _score(prediction: Prediction, example: Example, system: System, rivals: lis
 def _measure(prediction: Prediction, example: Example, rivals: list[list[str]], best_draw: bool) -> Scores:
     """Draws are averaged, except that a ceiling takes its best draw for each kind of ROUGE."""
     rouges = [score_summary(result["summary_text"], example.summaries) for result in prediction.results]
-    source = _source_index(tuple(example.documents))
+    source = _source_index(tuple(example.texts))
     diagnoses = [
         diagnose(result, source) | {"steering": steering(result["summary_text"], example.summaries, rivals)}
         for result in prediction.results

@@ -15,10 +15,10 @@ class RivalTopics:
     def __init__(self, pool: Iterable[Example]) -> None:
         self._references: dict[frozenset[str], dict[Topic, list[str]]] = defaultdict(lambda: defaultdict(list))
         for example in pool:
-            self._references[frozenset(example.documents)][Topic.parse(example.topic)] += example.summaries
+            self._references[frozenset(example.texts)][Topic.parse(example.topic)] += example.summaries
 
     def __call__(self, example: Example) -> list[list[str]]:
-        topic, by_topic = Topic.parse(example.topic), self._references[frozenset(example.documents)]
+        topic, by_topic = Topic.parse(example.topic), self._references[frozenset(example.texts)]
         return [references for other, references in by_topic.items() if other != topic and references]
 
 

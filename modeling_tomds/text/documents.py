@@ -26,13 +26,13 @@ def check_documents(documents: object) -> list[Document]:
         documents = [documents]
     if not isinstance(documents, Iterable) or isinstance(documents, bytes | Mapping):
         raise TomdsError(f"documents must be a list of strings or records, not {type(documents).__name__}")
-    checked = [_document(item, f"documents[{index}]") for index, item in enumerate(documents)]
+    checked = [check_document(item, f"documents[{index}]") for index, item in enumerate(documents)]
     if (size := sum(len(each.text) + len(each.title) + len(each.date) for each in checked)) > MAX_CHARACTERS:
         raise TomdsError(f"the documents hold {size:,} characters; the limit for one summary is {MAX_CHARACTERS:,}")
     return checked
 
 
-def _document(item: Any, place: str) -> Document:
+def check_document(item: Any, place: str) -> Document:
     if isinstance(item, str | Document):
         return Document(item) if isinstance(item, str) else item
     if not is_record(item):

@@ -3,7 +3,6 @@
 import json
 import random
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,11 +11,15 @@ from datasets.exceptions import DatasetGenerationError
 
 from tomds.data.examples import iter_rows
 from tomds.errors import TomdsError
+from tomds.text.documents import check_document
 from tomds.training.cache_keys import cache_key, file_stamp
 
 # A topic is a phrase, a list or a dict, and a column has one type, so this one holds JSON.
 _TEXT = Value("string")
-_SCHEMA = Features({"id": _TEXT, "topic": _TEXT, "documents": List(_TEXT), "summaries": List(_TEXT)})
+_SCHEMA = Features(
+    {"id": _TEXT, "topic": _TEXT, "max_words": Value("int32")}
+    | dict.fromkeys(("documents", "titles", "dates", "summaries"), List(_TEXT))
+)
 
 
 class DataFile(NamedTuple):
@@ -71,6 +74,15 @@ def _rows(file: DataFile) -> Iterator[dict[str, Any]]:
     for row in iter_rows(file.name, split=file.split):
         if isinstance(row, TomdsError):
             raise row
-        yield {**asdict(row), "topic": json.dumps(row.topic)}
+        documents = [check_document(document, row.id) for document in row.documents]
+        yield {
+            "id": row.id,
+            "topic": json.dumps(row.topic),
+            "max_words": row.max_words,
+            "documents": row.texts,
+            "titles": [document.title for document in documents],
+            "dates": [document.date for document in documents],
+            "summaries": row.summaries,
+        }
     if row is None:
         raise TomdsError(f"{file.name} holds no examples")

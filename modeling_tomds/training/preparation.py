@@ -15,6 +15,7 @@ from datasets import Dataset, Features, IterableDataset, List, Value
 
 from tomds.errors import TomdsError
 from tomds.summary.inputs import encode_reading
+from tomds.text.documents import Document
 from tomds.text.words import count_words
 from tomds.tokenization_tomds import TomdsTokenizer
 from tomds.training.cache_keys import cache_key
@@ -49,8 +50,10 @@ class Preparation:
         draw = random.Random(f"{self.seed} {row['id']} {row['topic']}")
         reference = draw.choice(row["summaries"])
         fitting = max(round(_WORDS_PER_REFERENCE_WORD * count_words(reference)), 1)
+        records = zip(row["documents"], row["titles"], row["dates"], strict=True)
+        documents = [Document(text, title=title, date=date) for text, title, date in records]
         reading = self.tokenizer.read(
-            row["documents"], json.loads(row["topic"]), draw.choice(self.max_words or [fitting])
+            documents, json.loads(row["topic"]), row["max_words"] or draw.choice(self.max_words or [fitting])
         )
         if reading.status != "ok":
             return _skipped(reading.status)

@@ -1,7 +1,7 @@
 import pytest
 
 from tomds.app.page import render_page
-from tomds.data.files import Document, Sources
+from tomds.data.files import FileText, Sources
 
 sync_api = pytest.importorskip("playwright.sync_api")
 
@@ -33,7 +33,7 @@ def example_page(filler_lines):
     filler = "The allotments grew beans 🌱🌱.\n" * filler_lines
     texts = [f"{filler}{OPENED} {CLOSED} {BECAUSE}\n{filler}", f"{filler}{REPAIRS}\n"]
     documents = [
-        Document.join(file, "line", enumerate(text.splitlines(keepends=True), 1))
+        FileText.join(file, "line", enumerate(text.splitlines(keepends=True), 1))
         for file, text in zip(["a.txt", "<b>.txt"], texts, strict=True)
     ]
 

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
 
+from tomds.text.documents import Document
+
 Unit = Literal["line", "page", "paragraph", "row"]
 Piece = tuple[int, str]  # the number of a line, page, paragraph or row, and text from it
 
@@ -16,7 +18,7 @@ _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")  # left in text that was save
 
 
 @dataclass(frozen=True)
-class Document:
+class FileText:
     """The text from `starts[i]` on lies in the file's `unit` number `numbers[i]`."""
 
     file: str
@@ -24,15 +26,24 @@ class Document:
     unit: Unit
     starts: Sequence[int]
     numbers: Sequence[int]
+    title: str = ""
+    date: str = ""  # ISO 8601, and empty unless the file itself says it plainly
 
     @classmethod
-    def join(cls, file: str, unit: Unit, pieces: Iterable[Piece]) -> Self:
+    def join(cls, file: str, unit: Unit, pieces: Iterable[Piece], title: str = "", date: str = "") -> Self:
         texts, starts, numbers = [], array("q", [0]), array("q")
         for number, text in pieces:
             texts.append(_COLOUR_CODE.sub("", text))
             numbers.append(number)
             starts.append(starts[-1] + len(texts[-1]))
-        return cls(file, "".join(texts), unit, starts[:-1], numbers)
+        return cls(file, "".join(texts), unit, starts[:-1], numbers, title, date)
+
+    def record(self) -> Document:
+        return Document(self.text, title=self.title, date=self.date)
+
+    def location(self, offset: int) -> dict[str, int | str]:
+        """For JSON, such as `{"page": 3}`."""
+        return {self.unit: self.number_at(offset)}
 
     def number_at(self, offset: int) -> int:
         return self.numbers[bisect_right(self.starts, offset) - 1]

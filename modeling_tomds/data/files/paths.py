@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from tomds.data.files.document import Document
+from tomds.data.files.document import FileText
 from tomds.data.files.formats import DOCUMENT_SUFFIXES, read_documents
-from tomds.errors import TomdsError
+from tomds.errors import TomdsError, UnreadableFiles
 from tomds.limits import MAX_CHARACTERS
 
 MAX_FILE_BYTES = 250_000_000
@@ -23,8 +23,8 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Sources:
-    documents: list[Document]
-    skipped: dict[str, str]  # file: reason
+    documents: list[FileText]
+    skipped: dict[str, TomdsError]  # file: reason
 
 
 class File(NamedTuple):
@@ -47,25 +47,24 @@ def read_files(
     files: Iterable[File], *, encoding: str | None = None, column: str | None = None, skip_unreadable: bool = False
 ) -> Sources:
     """One error names every file that cannot be read."""
-    documents: list[Document] = []
-    skipped, failures, characters = {}, [], 0
+    documents: list[FileText] = []
+    skipped, failures, characters = {}, {}, 0
     for file in files:
         try:
             found = read_documents(file.name, _read_bytes(file), encoding=encoding, column=column)
         except TomdsError as error:
             if file.is_stray or skip_unreadable:
                 logger.warning("Skipped %s: %s", file.name, error)
-                skipped[file.name] = str(error)
+                skipped[file.name] = error
             else:
-                failures.append(f"{file.name}: {error}")
+                failures[file.name] = error
             continue
         documents += found
         characters += sum(len(document.text) for document in found)
         if characters > MAX_CHARACTERS:
             raise TomdsError(f"{file.name}: takes the text past {MAX_CHARACTERS:,} characters, the limit for a summary")
     if failures:
-        advice = ["To go on with the other files, add --skip-unreadable."] if documents else []
-        raise TomdsError("\n".join(failures + advice))
+        raise UnreadableFiles(failures, others_were_read=bool(documents))
     return Sources(documents, skipped)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from tomds.data.files.document import Piece
 from tomds.data.row_formats import CSV_SUFFIXES, csv_rows, find_column, json_rows
-from tomds.errors import TomdsError
+from tomds.errors import OptionError, TomdsError
 
 TEXT_COLUMNS = ("text", "content", "body", "document", "article")
 
@@ -19,6 +19,8 @@ def row_texts(text: str, suffix: str, column: str | None) -> Iterator[Piece]:
     for number, line, fields in csv_rows(lines, wanted) if is_csv else json_rows(lines):
         try:
             value = _text(fields, wanted)
+        except OptionError:
+            raise
         except TomdsError as error:
             # A spreadsheet shows CSV by rows; an editor shows JSON by lines.
             place = f"row {number}" if is_csv or not line else f"line {line}"
@@ -34,9 +36,10 @@ def _text(fields: Any, wanted: Sequence[str]) -> str:
         raise TomdsError("must be an object with a text field")
     if (name := find_column(fields, wanted)) is None:
         found = ", ".join(repr(name[:30]) for name in islice(fields, 12)) or "none"
-        hint = "; clusters with their own topics are for `tomds batch`" if "documents" in fields else ""
-        raise TomdsError(
-            f"has no column {wanted[0]!r} (it has {found}); name the one that holds the text with --column{hint}"
+        if "documents" in fields:
+            raise TomdsError("holds a cluster of documents; those are for `tomds batch`")
+        raise OptionError(
+            f"has no column {wanted[0]!r} (it has {found})", "column", "name the one that holds the text with"
         )
     if not isinstance(value := fields[name], str | None):
         raise TomdsError(f"field {name!r} must be a text, not {type(value).__name__}")

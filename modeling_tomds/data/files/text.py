@@ -9,7 +9,7 @@ from bs4.dammit import UnicodeDammit
 from w3lib.encoding import html_body_declared_encoding
 
 from tomds.data.files.document import Piece
-from tomds.errors import TomdsError
+from tomds.errors import OptionError, TomdsError
 from tomds.limits import MAX_CHARACTERS
 
 _CONTROL_BYTE = re.compile(r"[\x00-\x06\x0e-\x19\x1c-\x1f\ufffd]")
@@ -25,7 +25,9 @@ def decode(file: str, data: bytes, encoding: str | None) -> str:
         try:
             text = data.decode(encoding).removeprefix("\ufeff")
         except UnicodeError as error:
-            raise TomdsError(f"is not in the encoding given by --encoding: {error}") from error
+            raise OptionError(
+                f"is not in the encoding given ({error})", "encoding", "name the right one with"
+            ) from error
     else:
         # Statistical detectors misread short files, and even some valid UTF-8; this call tries a fixed order first.
         declared = html_body_declared_encoding(data)
@@ -33,11 +35,11 @@ def decode(file: str, data: bytes, encoding: str | None) -> str:
         text, guess = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
         is_doubtful = decoded.contains_replacement_characters or not (guess.startswith("utf") or guess == declared)
     if _is_binary(text[:_SAMPLE_LENGTH]):
-        raise TomdsError("is binary, not text, PDF or DOCX (if it is text in an unusual encoding, give --encoding)")
+        raise OptionError("is binary, not a document", "encoding", "if it is text in an unusual encoding, give")
     if len(text) > MAX_CHARACTERS:
         raise TomdsError(f"holds {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
     if not encoding and is_doubtful:
-        logger.warning("%s: read as %s; if that is wrong, give --encoding", file, guess)
+        logger.warning("%s: %s", file, OptionError(f"read as {guess}", "encoding", "if that is wrong, give"))
     return io.StringIO(text.replace("\0", ""), newline=None).read()
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import trafilatura
 
-from tomds.data.files.document import BLANK_LINE, Document, Piece, table_row
+from tomds.data.files.document import BLANK_LINE, FileText, Piece, table_row
 
 # Trafilatura keeps menus when a page is short, and always keeps struck-out words.
 _NEVER_CONTENT = "//nav|//footer|//*[@role='navigation']|//del|//s|//strike"
@@ -50,7 +50,7 @@ def _blocks(element: Any) -> Iterator[str]:
             yield from block.split(BLANK_LINE)
 
 
-def _find(page: Document, text: str, start: int, within: int | None = None) -> int:
+def _find(page: FileText, text: str, start: int, within: int | None = None) -> int:
     """Where the page next has the opening of `text`; `start` if extraction has changed it."""
     opening = "".join(text.split())[:_OPENING_LENGTH]
     found = page.text.find(opening, start, start + within if within else None)
@@ -65,11 +65,11 @@ class _SourceText(HTMLParser):
         self.pieces: list[Piece] = [(1, "")]
 
     @classmethod
-    def read(cls, html: str) -> Document:
+    def read(cls, html: str) -> FileText:
         parser = cls()
         parser.feed(html)
         parser.close()
-        return Document.join("", "line", parser.pieces)
+        return FileText.join("", "line", parser.pieces)
 
     def handle_data(self, data: str) -> None:
         if self.lasttag != "title" and not self.cdata_elem:

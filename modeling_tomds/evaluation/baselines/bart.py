@@ -4,6 +4,7 @@ from tomds.data.examples import Example
 from tomds.evaluation.baselines.base import Baseline, build_result
 from tomds.evaluation.baselines.engine import Engine, TransformersEngine
 from tomds.result import Result
+from tomds.text.documents import Document
 from tomds.text.paragraphs import Paragraph, read_paragraphs
 from tomds.text.sentences import split_sentences
 from tomds.text.topic import Topic
@@ -25,7 +26,7 @@ class Bart(Baseline):
     def __init__(self, engine: Engine | None = None) -> None:
         self.engine = engine or TransformersEngine()
 
-    def split(self, documents: Sequence[str]) -> list[Paragraph]:
+    def split(self, documents: Sequence[str | Document]) -> list[Paragraph]:
         return read_paragraphs(documents)
 
     def order(self, paragraphs: list[Paragraph], topic: str) -> list[Paragraph]:

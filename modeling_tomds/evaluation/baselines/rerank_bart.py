@@ -7,6 +7,7 @@ from tomds.evaluation.baselines.bart import Bart
 from tomds.evaluation.baselines.engine import Engine
 from tomds.evaluation.cross_encoder import CrossEncoder
 from tomds.evaluation.tfidf import tfidf_centrality
+from tomds.text.documents import Document
 from tomds.text.paragraphs import Paragraph, Sentence, read_paragraphs
 from tomds.text.words import count_words
 
@@ -23,7 +24,7 @@ class RerankBart(Bart):
         super().__init__(engine)
         self.cross_encoder = cross_encoder or CrossEncoder()
 
-    def split(self, documents: Sequence[str]) -> list[Paragraph]:
+    def split(self, documents: Sequence[str | Document]) -> list[Paragraph]:
         return list(even_paragraphs(read_paragraphs(documents)))
 
     def order(self, paragraphs: list[Paragraph], topic: str) -> list[Paragraph]:

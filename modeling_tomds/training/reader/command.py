@@ -38,7 +38,7 @@ def examples_by_cluster(file: str) -> list[list[Example]]:
     source = DataFile.parse(file, None, None, "train")
     clusters: dict[Sequence[str], list[Example]] = {}
     for example in load_examples(source.name):
-        clusters.setdefault(tuple(example.documents), []).append(example)
+        clusters.setdefault(tuple(example.texts), []).append(example)
     sample = list(clusters.values())
     random.Random(0).shuffle(sample)
     return sample[: source.cap]

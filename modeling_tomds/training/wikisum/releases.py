@@ -70,7 +70,7 @@ def jsonl(path: Path, options: Options) -> Iterator[Article]:
     for row in iter_rows(path):
         if isinstance(row, TomdsError):
             raise row
-        yield Article(Topic.parse(row.topic).text, row.documents, row.summaries)
+        yield Article(Topic.parse(row.topic).text, row.texts, row.summaries)
 
 
 READERS = {reader.__name__: reader for reader in (tensor2tensor, hiersumm, graphsum, wiki_cat_sum, jsonl)}
