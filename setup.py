@@ -25,6 +25,7 @@ setup(
         "markdown-it-py",
         "nltk",
         "numpy",
+        "packaging",
         "peft>=0.22",
         "pypdfium2>=5",
         "python-docx>=1.1",

@@ -14,8 +14,9 @@ from peft import LoraConfig, get_peft_model
 from torch import Tensor, nn
 from transformers import BartForConditionalGeneration
 
-from tomds.hub.adapters import identify, warm_start_model
-from tomds.hub.building import BASE_MODEL
+from tomds.hub.adapters import identify
+from tomds.hub.building import warm_start_model
+from tomds.saving.origin import BASE_MODEL
 from tomds.training.arguments import ModelArguments
 from tomds.training.hardware import cpu_has_bfloat16
 from tomds.training.lora import with_lora

@@ -5,10 +5,11 @@ from typing import Any
 from tomds.evaluation.predictions import Predictor, System
 from tomds.evaluation.systems import pipeline_predictor
 from tomds.hub import default_model, model_identity
-from tomds.hub.building import BASE_MODEL, Built
+from tomds.hub.building import Built
 from tomds.modeling_tomds import TomdsForConditionalGeneration
 from tomds.pipeline_tomds import Job, TomdsPipeline
 from tomds.result import Result
+from tomds.saving.origin import BASE_MODEL
 from tomds.tokenization_tomds import TomdsTokenizer
 from tomds.training.recipes import parse_settings
 from tomds.training.starting_point import starting_point

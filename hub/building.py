@@ -19,14 +19,13 @@ from tomds.hub.cache import loading
 from tomds.hub.encoders import model_file
 from tomds.modeling_tomds import TomdsForConditionalGeneration
 from tomds.runtime.text_model import TextModel
+from tomds.saving.origin import BASE_MODEL, pinned_revision
 from tomds.selection.lstm_ranker import LstmRanker
 from tomds.selection.ranker import SentenceRanker
 from tomds.tokenization_tomds import TomdsTokenizer
 
 Settings = Mapping[str, Any]
 Built = tuple[TomdsForConditionalGeneration, TomdsTokenizer]
-
-BASE_MODEL = "facebook/bart-large-cnn"
 
 _SPECIAL_TOKENS = {"bos_token": "<s>", "pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
 _TOKEN_IDS = ("bos_token_id", "pad_token_id", "eos_token_id", "decoder_start_token_id")
@@ -44,13 +43,16 @@ def warm_start(bart: str | PathLike[str] = BASE_MODEL, tokenizer: Settings | Non
 
     `config` overrides `TomdsConfig`'s fields, and `tokenizer` those of `TomdsTokenizer`.
     """
+    revision = pinned_revision(bart)
     with loading(bart):
-        saved = BartConfig.get_config_dict(bart)[0]
+        saved = BartConfig.get_config_dict(bart, revision=revision)[0]
         if (found := saved.get("model_type")) != "bart":
             raise TomdsError(f"a warm start needs a BART checkpoint, but {bart} is {found or 'not a model'}")
         saved.pop("force_bos_token_to_be_generated", None)  # it draws a warning, and is set below in today's form
-        source = BartForConditionalGeneration.from_pretrained(bart, config=BartConfig(**saved), dtype=torch.float32)
-        words = AutoTokenizer.from_pretrained(bart)
+        source = BartForConditionalGeneration.from_pretrained(
+            bart, config=BartConfig(**saved), dtype=torch.float32, revision=revision
+        )
+        words = AutoTokenizer.from_pretrained(bart, revision=revision)
     settings = preset("warm-start")
     sizes = {name: getattr(source.config, name) for name in _FROM_BART}
     with torch.device("meta"):  # initialising BART's share would only waste time
@@ -64,6 +66,11 @@ def warm_start(bart: str | PathLike[str] = BASE_MODEL, tokenizer: Settings | Non
     options = {name: getattr(words, name) for name in _SPECIAL_TOKENS} | settings["tokenizer"]
     options |= {"model_max_length": sizes["max_position_embeddings"], **(tokenizer or {})}
     return model.eval(), _tokenizer(words.backend_tokenizer, SentenceRanker, options)
+
+
+def warm_start_model(bart: str, **config: Any) -> TomdsForConditionalGeneration:
+    """A warm start without its tokenizer, and so without building a ranker and a parser."""
+    return warm_start(bart, {"ranker_file": "", "parser_file": ""}, **config)[0]
 
 
 def from_scratch(texts: Iterable[str], tokenizer: Settings | None = None, **config: Any) -> Built:

@@ -1,6 +1,5 @@
 """Things that are built once and kept, whole or not at all."""
 
-import hashlib
 import os
 import shutil
 from collections.abc import Callable, Iterator
@@ -14,10 +13,11 @@ from safetensors import SafetensorError
 
 from tomds.errors import TomdsError
 from tomds.saving.built_models import cache_folder
+from tomds.saving.identity import digest_of, file_digest
 
 
 def digest(*files: Path) -> str:
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
+    return digest_of(*map(file_digest, files))
 
 
 def cached_folder(name: str, build: Callable[[Path], object]) -> Path:

@@ -1,57 +1,103 @@
-"""The default model: BART, warm-started, plus the shipped weights."""
+"""The default model: BART, warm-started, plus the shipped weights. Earlier ones are kept for their adapters."""
 
-import filecmp
-import os
-import shutil
 import sys
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from transformers.dynamic_module_utils import get_relative_import_files
-
-from tomds import modeling_tomds
-from tomds.configuration import FOLDER, preset
-from tomds.hub.building import BASE_MODEL, warm_start
+from tomds.configuration import preset
+from tomds.hub.building import warm_start, warm_start_model
 from tomds.hub.cache import cached_folder, digest
 from tomds.hub.deltas import WEIGHTS, apply_delta
+from tomds.hub.eviction import evict_defaults, mark_used
+from tomds.remote_code.sources import PACKAGE
+from tomds.remote_code.writing import has_current_code, replace_file, save_code
 from tomds.saving.built_models import DESCRIPTION
-from tomds.tokenization_tomds import NOTICE
+from tomds.saving.identity import digest_of
+from tomds.saving.model_card import NOTICE
+from tomds.saving.origin import BASE_MODEL, pinned_revision
 
-_SHIPPED = ("summarizer.safetensors", "ranker.safetensors", "parser.safetensors", "glosses.json")
+
+class Default(NamedTuple):
+    delta: Path
+    settings: Mapping[str, Any]  # of `TomdsConfig`, as the delta was trained
+
+
+# By the name that an adapter records of its base. The last row is the default model; never change or drop the others.
+DEFAULTS = {
+    "tomds-0.1": Default(
+        WEIGHTS / "summarizer.safetensors",
+        {
+            "cross_paragraph_layers": 4,
+            "fusion_layers": 3,
+            "branch_dim": 128,
+            "branch_attention_heads": 4,
+            "branch_ffn_dim": 256,
+        },
+    ),
+}
 
 
 def default_model() -> str:
     """A self-contained model folder, built on first use and then cached."""
-    folder = cached_folder(default_name(), _build)
-    _refresh_code(folder)
+    folder = cached_folder(default_folder_name(), _build)
+    _refresh(folder)
+    mark_used(folder)
+    evict_defaults(keep=[folder.name, *map(_folder_name, list(DEFAULTS.values())[:-1])])
     return str(folder)
 
 
 def default_name() -> str:
+    return list(DEFAULTS)[-1]
+
+
+def default_folder_name() -> str:
     """Changes whenever the weights or their settings do."""
-    presets = [FOLDER / "presets" / f"{name}.yaml" for name in ("warm-start", "default")]
-    return f"default-{digest(*presets, *map(WEIGHTS.joinpath, _SHIPPED))}"
+    deltas = [default.delta for default in DEFAULTS.values()]
+    reader = sorted(file for file in WEIGHTS.iterdir() if file not in deltas)
+    return _folder_name(DEFAULTS[default_name()], preset("default"), digest(*reader))
 
 
-def code_files() -> list[Path]:
-    """The flat files that a saved folder carries."""
-    return sorted(map(Path, {modeling_tomds.__file__, *get_relative_import_files(modeling_tomds.__file__)}))
+def named_default(name: str) -> str | None:
+    """The folder of the default model that an adapter names, if this release has it."""
+    if name.startswith("default-"):  # 0.1.0 recorded the name of its cached folder
+        name = "tomds-0.1"
+    if name == default_name():
+        return default_model()
+    if (default := DEFAULTS.get(name)) is None:
+        return None
+    folder = cached_folder(_folder_name(default), partial(_build_earlier, default))
+    mark_used(folder)
+    return str(folder)
+
+
+def _folder_name(default: Default, *more: object) -> str:
+    start = pinned_revision(BASE_MODEL), preset("warm-start")
+    return f"default-{digest_of(start, digest(default.delta), default.settings, more)}"
 
 
 def _build(folder: Path) -> None:
     print(f"Building the default model from {BASE_MODEL}; this downloads 1.8 GB once.", file=sys.stderr)
-    settings = preset("default")
-    model, tokenizer = warm_start(BASE_MODEL, settings["tokenizer"], **settings["model"])
-    apply_delta(model, WEIGHTS / "summarizer.safetensors")
+    default, settings = DEFAULTS[default_name()], preset("default")
+    model, tokenizer = warm_start(BASE_MODEL, settings["tokenizer"], **{**default.settings, **settings["model"]})
+    apply_delta(model, default.delta)
     model.generation_config.update(**settings["generation"])
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
 
 
-def _refresh_code(folder: Path) -> None:
+def _build_earlier(default: Default, folder: Path) -> None:
+    """The weights alone: an adapter has its own tokenizer and settings."""
+    print(f"Building the earlier default model that this adapter was trained on, from {BASE_MODEL}.", file=sys.stderr)
+    model = warm_start_model(BASE_MODEL, **default.settings)
+    apply_delta(model, default.delta)
+    model.save_pretrained(folder)
+
+
+def _refresh(folder: Path) -> None:
     """A new release with the same weights brings its code and its texts into the cached folder."""
-    texts = Path(modeling_tomds.__file__).with_name(NOTICE), Path(__file__).with_name(DESCRIPTION)
-    for source in (*code_files(), *texts):
-        target = folder / source.name
-        if not (target.exists() and filecmp.cmp(source, target)):
-            shutil.copyfile(source, f"{target}.{os.getpid()}")
-            os.replace(f"{target}.{os.getpid()}", target)
+    if not has_current_code(folder):
+        save_code(folder)
+    for text in (PACKAGE / NOTICE, Path(__file__).with_name(DESCRIPTION)):
+        replace_file(folder / text.name, text.read_bytes())

@@ -18,14 +18,17 @@ Model = TypeVar("Model", bound=TextModel)
 
 class Recipe(NamedTuple):
     encoder: str
+    revision: str  # the commit that the delta was trained on
     layers: int  # how many of its lowest layers are kept
     delta: Path
 
 
+_MINILM_L6 = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+_MINILM_L12 = "sentence-transformers/all-MiniLM-L12-v2", "a50ef00143b4d5391434df20ae11632588ac25be"
 RECIPES: dict[type[TextModel], Recipe] = {
-    SentenceRanker: Recipe("sentence-transformers/all-MiniLM-L6-v2", 6, WEIGHTS / "ranker.safetensors"),
-    LstmRanker: Recipe("sentence-transformers/all-MiniLM-L6-v2", 0, WEIGHTS / "lstm_ranker.safetensors"),
-    DiscourseParser: Recipe("sentence-transformers/all-MiniLM-L12-v2", 6, WEIGHTS / "parser.safetensors"),
+    SentenceRanker: Recipe(*_MINILM_L6, 6, WEIGHTS / "ranker.safetensors"),
+    LstmRanker: Recipe(*_MINILM_L6, 0, WEIGHTS / "lstm_ranker.safetensors"),
+    DiscourseParser: Recipe(*_MINILM_L12, 6, WEIGHTS / "parser.safetensors"),
 }
 GLOSSES = WEIGHTS / "glosses.json"
 _SIZES = ("vocab_size", "hidden_size", "num_attention_heads", "intermediate_size", "max_position_embeddings")
@@ -33,10 +36,10 @@ _SIZES = ("vocab_size", "hidden_size", "num_attention_heads", "intermediate_size
 
 def untrained(kind: type[Model]) -> Model:
     """New heads on the frozen, pretrained encoder."""
-    name, layers, _ = RECIPES[kind]
+    name, revision, layers, _ = RECIPES[kind]
     with loading(name):
-        encoder = AutoModel.from_pretrained(name, use_safetensors=True)
-        vocabulary = AutoTokenizer.from_pretrained(name).backend_tokenizer.to_str()
+        encoder = AutoModel.from_pretrained(name, revision=revision, use_safetensors=True)
+        vocabulary = AutoTokenizer.from_pretrained(name, revision=revision).backend_tokenizer.to_str()
     config = {size: getattr(encoder.config, size) for size in _SIZES}
     if kind is SentenceRanker:
         config["glosses"] = json.loads(GLOSSES.read_text(encoding="utf-8"))

@@ -1,19 +1,21 @@
 """Loading, exporting and publishing a model that the user names."""
 
-import hashlib
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from huggingface_hub import CommitInfo
+from transformers.utils import resolve_revision
 
-from tomds.configuration_tomds import TomdsConfig
 from tomds.errors import TomdsError
 from tomds.hub.building import Built
 from tomds.hub.cache import loading, staged
-from tomds.hub.default import code_files, default_model, default_name
+from tomds.hub.default import default_folder_name, default_model
 from tomds.modeling_tomds import TomdsForConditionalGeneration
 from tomds.pipeline_tomds import TomdsPipeline
+from tomds.remote_code.writing import code_digest
+from tomds.saving.identity import digest_of, folder_identity
+from tomds.saving.origin import model_type_of, pinned_revision
 from tomds.saving.publishing import push, save_whole, write_card
 from tomds.saving.uploading import Repository
 from tomds.tokenization_tomds import TomdsTokenizer
@@ -29,7 +31,7 @@ def load_model(model: Name = None) -> Built:
 def _load(model: Name) -> tuple[TomdsForConditionalGeneration, TomdsTokenizer, set[str]]:
     name = default_model() if model is None else str(model)
     with loading(name):
-        if (found := TomdsConfig.get_config_dict(name)[0].get("model_type")) != "tomds":
+        if (found := model_type_of(name)) != "tomds":
             raise TomdsError(
                 f"{name} is not a TOMDS model: " + (f"it is {found}" if found else "it has no config.json")
             )
@@ -76,9 +78,11 @@ def _load_whole(name: Name) -> Built:
 
 
 def model_identity(model: Name = None) -> str:
-    """A cheap fingerprint that changes with the model's files, or with the code that runs them."""
-    marks: list[object] = [default_name() if model is None else str(model)]
-    if model is not None and Path(model).is_dir():
-        marks += [(file.name, file.stat().st_mtime_ns) for file in sorted(Path(model).iterdir())]
-    marks += [file.read_bytes() for file in code_files()]
-    return hashlib.sha256(repr(marks).encode()).hexdigest()[:16]
+    """Changes with the model's weights and settings, or with the code that runs them. No model is built or loaded."""
+    if model is None:
+        saved = default_folder_name()
+    elif Path(model).is_dir():
+        saved = folder_identity(Path(model))
+    else:
+        saved = f"{model}@{getattr(resolve_revision(model, pinned_revision(model)), 'resolved', None)}"
+    return digest_of(saved, code_digest())

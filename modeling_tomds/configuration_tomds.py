@@ -1,13 +1,17 @@
 """The model's settings. The defaults are the paper's sizes."""
 
+from os import PathLike
+from typing import Any
+
 from transformers import PreTrainedConfig
 
 from tomds.errors import TomdsError
+from tomds.remote_code.writing import CODE_MODULE, SavesOwnCode, save_code
 
 FORMAT_VERSION = 1
 
 
-class TomdsConfig(PreTrainedConfig):
+class TomdsConfig(SavesOwnCode, PreTrainedConfig):
     """Fields that BART also has keep BART's names."""
 
     model_type = "tomds"
@@ -77,13 +81,14 @@ class TomdsConfig(PreTrainedConfig):
         super().__post_init__(**kwargs)
         # These let a saved folder load, and run as a pipeline, where this package is not installed.
         self.auto_map = {
-            "AutoConfig": "configuration_tomds.TomdsConfig",
-            "AutoModel": "modeling_tomds.TomdsForConditionalGeneration",
-            "AutoModelForSeq2SeqLM": "modeling_tomds.TomdsForConditionalGeneration",
+            "AutoConfig": f"{CODE_MODULE}.TomdsConfig",
+            "AutoModel": f"{CODE_MODULE}.TomdsForConditionalGeneration",
+            "AutoModelForSeq2SeqLM": f"{CODE_MODULE}.TomdsForConditionalGeneration",
         }
         self.custom_pipelines = {
-            "summarization": {"impl": "pipeline_tomds.TomdsPipeline", "pt": ["AutoModelForSeq2SeqLM"]}
+            "summarization": {"impl": f"{CODE_MODULE}.TomdsPipeline", "pt": ["AutoModelForSeq2SeqLM"]}
         }
 
-
-TomdsConfig.register_for_auto_class()
+    def save_pretrained(self, save_directory: str | PathLike[str], *args: Any, **kwargs: Any) -> None:
+        super().save_pretrained(save_directory, *args, **kwargs)
+        save_code(save_directory)

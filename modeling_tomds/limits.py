@@ -4,6 +4,8 @@ from numbers import Integral
 
 from tomds.errors import TomdsError
 
+DEFAULT_MAX_WORDS = 120
+
 MAX_CHARACTERS = 100_000_000
 MAX_TOPIC_WORDS = 200
 

@@ -3,11 +3,13 @@
 from typing import Any
 
 import torch
+from huggingface_hub import CommitInfo
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
-from transformers import DynamicCache, EncoderDecoderCache, PreTrainedModel
+from transformers import AutoModelForSeq2SeqLM, DynamicCache, EncoderDecoderCache, PreTrainedModel
 from transformers import initialization as init
 from transformers.modeling_outputs import Seq2SeqLMOutput
+from transformers.pipelines import PIPELINE_REGISTRY, REMOVED_TASKS
 
 from tomds.configuration_tomds import TomdsConfig
 from tomds.network.attention import DiscourseAwareAttention
@@ -15,21 +17,19 @@ from tomds.network.decoder import Memories, TomdsDecoder
 from tomds.network.document_set import SilentLinear
 from tomds.network.encoder import TomdsEncoder, TomdsEncoderOutput
 from tomds.network.generation import TomdsGenerationMixin
-
-# `save_pretrained` copies the files that this one imports, and a saved folder needs the pipeline's too.
-from tomds.pipeline_tomds import TomdsPipeline  # noqa: F401
-from tomds.saving.adapters import AdapterLoadingMixin
-from tomds.saving.publishing import PublishingMixin
+from tomds.remote_code.writing import SavesOwnCode
+from tomds.saving.loading import LoadingMixin
+from tomds.saving.publishing import push_to_hub
 from tomds.summary.inputs import IGNORED_LABEL
+from tomds.tokenization_tomds import TomdsTokenizer, tokenizer_of
 
 
-class TomdsForConditionalGeneration(AdapterLoadingMixin, PublishingMixin, PreTrainedModel, TomdsGenerationMixin):
+class TomdsForConditionalGeneration(LoadingMixin, SavesOwnCode, PreTrainedModel, TomdsGenerationMixin):
     config_class = TomdsConfig
     config: TomdsConfig
     base_model_prefix = "model"
     supports_gradient_checkpointing = True
     accepts_loss_kwargs = True
-    _auto_class = "AutoModelForSeq2SeqLM"
     _supports_sdpa = True
     _no_split_modules = ["LocalLayer", "CrossParagraphLayer", "GlobalLayer", "DecoderLayer"]
     _tied_weights_keys = {
@@ -56,6 +56,13 @@ class TomdsForConditionalGeneration(AdapterLoadingMixin, PublishingMixin, PreTra
 
     def set_input_embeddings(self, embeddings: nn.Embedding) -> None:
         self.encoder.embeddings.tokens = self.decoder.embeddings.tokens = embeddings
+
+    def push_to_hub(self, repo_id: str, *, tokenizer: TomdsTokenizer | None = None, **options: Any) -> CommitInfo:
+        """Publish a complete repository, which is private unless `private=False`. Options are as in Transformers.
+
+        `tokenizer` is by default the one saved where this model was loaded from.
+        """
+        return push_to_hub(self, tokenizer_of(self) if tokenizer is None else tokenizer, repo_id, **options)
 
     def prepare_decoder_input_ids_from_labels(self, labels: Tensor) -> Tensor:
         shifted = labels.masked_fill(labels == IGNORED_LABEL, self.config.pad_token_id).roll(1, dims=1)
@@ -152,3 +159,11 @@ class TomdsForConditionalGeneration(AdapterLoadingMixin, PublishingMixin, PreTra
             label_smoothing=self.config.label_smoothing,
         )
         return total / torch.as_tensor((labels != IGNORED_LABEL).sum() if count is None else count).clamp(min=1)
+
+
+# Transformers 5 removed the task. A saved config brings it back for a folder; this does so for a model instance.
+REMOVED_TASKS.pop("summarization", None)
+PIPELINE_REGISTRY.supported_tasks.setdefault(
+    "summarization",
+    {"impl": f"{__package__}.pipeline_tomds.TomdsPipeline", "pt": (AutoModelForSeq2SeqLM,), "type": "text"},
+)

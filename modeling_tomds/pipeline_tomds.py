@@ -7,15 +7,14 @@ from typing import Any, NamedTuple
 
 import torch
 from huggingface_hub import CommitInfo
-from transformers import AutoModelForSeq2SeqLM, LogitsProcessorList, Pipeline, PreTrainedModel
-from transformers.pipelines import PIPELINE_REGISTRY, REMOVED_TASKS
+from transformers import LogitsProcessorList, Pipeline, PreTrainedModel
 
 from tomds.errors import TomdsError
 from tomds.network.drafts import DraftGuide
 from tomds.network.generation import check_lengths
 from tomds.result import Result
 from tomds.runtime.acceleration import Accelerated
-from tomds.saving.publishing import PublishingMixin
+from tomds.saving.publishing import push_to_hub
 from tomds.summary.analysis import describe
 from tomds.summary.calls import Request, requests_of, token_limit, word_target
 from tomds.summary.composition import compose
@@ -84,7 +83,7 @@ class TomdsPipeline(Pipeline):
 
     def push_to_hub(self, repo_id: str, **options: Any) -> CommitInfo:
         """Publish the model with this pipeline's tokenizer; see the model's `push_to_hub`."""
-        return PublishingMixin.push_to_hub(self.model, repo_id, tokenizer=self.tokenizer, **options)
+        return push_to_hub(self.model, self.tokenizer, repo_id, **options)
 
     def _sanitize_parameters(self, **kwargs: Any) -> tuple[Result, Result, Result]:
         options = {**kwargs.pop("generate_kwargs", {}), **kwargs}
@@ -140,10 +139,3 @@ class TomdsPipeline(Pipeline):
         if max_words is not None and count_words(text) > max_words:
             return False
         return max_tokens is None or len(text_tokens(self.tokenizer, text)["input_ids"]) <= max_tokens
-
-
-# Transformers 5 removed the task. A saved config brings it back for a folder; this does so for a model instance.
-REMOVED_TASKS.pop("summarization", None)
-PIPELINE_REGISTRY.supported_tasks.setdefault(
-    "summarization", {"impl": TomdsPipeline, "pt": (AutoModelForSeq2SeqLM,), "type": "text"}
-)

@@ -9,15 +9,14 @@ from typing import Any
 from transformers import BatchEncoding, PreTrainedModel, TokenizersBackend
 
 from tomds.errors import TomdsError
-from tomds.limits import check_max_words
+from tomds.limits import DEFAULT_MAX_WORDS, check_max_words
+from tomds.remote_code.writing import CODE_MODULE, SavesOwnCode, save_code
+from tomds.saving.model_card import NOTICE
 from tomds.selection.selection import Budget
 from tomds.summary.inputs import Features, TomdsCollator, encode_reading, text_tokens
 from tomds.summary.reader import Capacity, Reader, Reading
 from tomds.text.documents import check_documents
 from tomds.text.topic import Topic
-
-DEFAULT_MAX_WORDS = 120
-NOTICE = "NOTICE.md"
 
 _READER_FILES = {"ranker_file": "ranker.safetensors", "parser_file": "parser.safetensors"}
 _CARRIED_FILES = {**_READER_FILES, "notice_file": NOTICE}
@@ -30,7 +29,7 @@ def _reader(ranker_file: str, parser_file: str, modified: tuple[int, ...]) -> Re
     return Reader(ranker_file, parser_file)
 
 
-class TomdsTokenizer(TokenizersBackend):
+class TomdsTokenizer(SavesOwnCode, TokenizersBackend):
     """
     Args:
         read_ratio: words to read for each word of `max_words`. None fills the input, whatever `max_words` is.
@@ -40,7 +39,7 @@ class TomdsTokenizer(TokenizersBackend):
 
     vocab_files_names = {"tokenizer_file": "tokenizer.json", **_CARRIED_FILES}
     model_input_names = ["input_ids", "attention_mask"]
-    _auto_class = "AutoTokenizer"
+    _auto_map = {"AutoTokenizer": [f"{CODE_MODULE}.TomdsTokenizer", None]}
 
     def __init__(
         self,
@@ -76,6 +75,7 @@ class TomdsTokenizer(TokenizersBackend):
             if not (target.exists() and target.samefile(source)):
                 shutil.copyfile(source, target)
             file_names += (str(target),)
+        save_code(save_directory)
         return super()._save_pretrained(save_directory, file_names, **kwargs)
 
     @property
@@ -125,4 +125,4 @@ def tokenizer_of(model: PreTrainedModel) -> TomdsTokenizer:
     """The tokenizer saved where `model` was loaded from."""
     if not model.name_or_path:
         raise TomdsError("this model was not loaded from a folder, so it needs tokenizer= too")
-    return TomdsTokenizer.from_pretrained(model.name_or_path)
+    return TomdsTokenizer.from_pretrained(model.name_or_path, **model.hub_options)

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from huggingface_hub import ModelCard, ModelCardData
 
+from tomds.remote_code.writing import CODE_FILE, saved_requirements
 from tomds.saving.built_models import default_description
-from tomds.tokenization_tomds import NOTICE
 
 CARD = "README.md"
+NOTICE = "NOTICE.md"
 
 _METADATA = {"language": "en", "library_name": "transformers", "pipeline_tag": "summarization", "license": "other"}
 _TAGS = ("tomds", "multi-document-summarization", "query-focused-summarization")
@@ -32,8 +33,12 @@ training data reported for the default TOMDS model are not claimed for this one.
 
 _USE = """## Use
 
-It needs `transformers` 5 and the packages that its `.py` files import, but not the `tomds` package.
-`trust_remote_code=True` runs those files.
+It needs Python 3.11 or later and these libraries, but not the `tomds` package. `trust_remote_code=True` runs
+`{code}`, which holds all its code.
+
+```sh
+pip install {requirements}
+```
 
 ```python
 from transformers import pipeline
@@ -60,7 +65,9 @@ def model_card(folder: Path, name: str, results: str | None = None, tags: Iterab
     own = ModelCard(default_description(folder) or _DESCRIPTION.format(results=results or _NO_RESULTS))
     introduction, heading, sections = own.text.strip().partition("\n## ")
     notice = (folder / NOTICE).read_text("utf-8") if (folder / NOTICE).is_file() else ""
-    parts = (introduction, _USE.format(name=name), heading + sections, _LIMITS, re.sub(r"(?m)^#", "##", notice))
+    requirements = " ".join(f'"{each}"' for each in saved_requirements(folder))
+    use = _USE.format(name=name, code=CODE_FILE, requirements=requirements)
+    parts = (introduction, use, heading + sections, _LIMITS, re.sub(r"(?m)^#", "##", notice))
     metadata = ModelCardData(**(_METADATA | own.data.to_dict()), tags=[*_TAGS, *tags])
     text = f"---\n{metadata.to_yaml()}\n---\n\n" + "\n\n".join(part.strip() for part in parts if part)
     return f"{text}\n\n{_seal(text)}\n"

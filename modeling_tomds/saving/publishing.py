@@ -6,15 +6,14 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from huggingface_hub import CommitInfo
-from transformers import PreTrainedModel
+from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
 from tomds.errors import TomdsError
 from tomds.saving.model_card import CARD, is_generated, model_card, validation_results
 from tomds.saving.uploading import Repository
-from tomds.tokenization_tomds import TomdsTokenizer, tokenizer_of
 
 
-def save_whole(model: PreTrainedModel, tokenizer: TomdsTokenizer, folder: Path, **options: Any) -> None:
+def save_whole(model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase, folder: Path, **options: Any) -> None:
     if any(hasattr(module, "base_layer") for module in model.modules()):
         raise TomdsError("this model holds an adapter; call merge_and_unload() first, or `tomds publish` its folder")
     model.save_pretrained(folder, **options)
@@ -34,7 +33,7 @@ def write_card(folder: Path, name: str, source: Path | None = None, tags: Iterab
 
 def push(
     model: PreTrainedModel,
-    tokenizer: TomdsTokenizer,
+    tokenizer: PreTrainedTokenizerBase,
     repository: Repository,
     source: Path | None = None,
     *,
@@ -51,19 +50,13 @@ def push(
         return repository.upload(folder, **commit)
 
 
-class PublishingMixin:
-    def push_to_hub(
-        self: Any,
-        repo_id: str,
-        *,
-        tokenizer: TomdsTokenizer | None = None,
-        private: bool | None = None,
-        token: bool | str | None = None,
-        **options: Any,
-    ) -> CommitInfo:
-        """Publish a complete repository, which is private unless `private=False`. Options are as in Transformers.
-
-        `tokenizer` is by default the one saved where this model was loaded from.
-        """
-        repository = Repository(repo_id, private, token)
-        return push(self, tokenizer_of(self) if tokenizer is None else tokenizer, repository, **options)
+def push_to_hub(
+    model: PreTrainedModel,
+    tokenizer: PreTrainedTokenizerBase,
+    repo_id: str,
+    *,
+    private: bool | None = None,
+    token: bool | str | None = None,
+    **options: Any,
+) -> CommitInfo:
+    return push(model, tokenizer, Repository(repo_id, private, token), **options)

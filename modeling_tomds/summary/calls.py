@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from tomds.errors import TomdsError
+from tomds.limits import DEFAULT_MAX_WORDS
 from tomds.text.documents import check_documents
 from tomds.text.topic import Topic
-from tomds.tokenization_tomds import DEFAULT_MAX_WORDS
 
 _WORDS_PER_TOKEN = 0.75
 

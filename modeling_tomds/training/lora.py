@@ -6,7 +6,6 @@ from typing import Any
 
 from peft import LoraConfig, PeftModel, get_peft_model
 from torch import nn
-from transformers.dynamic_module_utils import custom_object_save
 
 from tomds.errors import TomdsError
 from tomds.modeling_tomds import TomdsForConditionalGeneration
@@ -51,4 +50,3 @@ def save_adapter(model: PeftModel, folder: str | PathLike[str], state_dict: dict
     inner = model.get_base_model()
     inner.config.save_pretrained(folder)
     inner.generation_config.save_pretrained(folder)
-    custom_object_save(inner, folder)

@@ -8,7 +8,6 @@ import torch
 from peft import PeftModel
 from transformers import GenerationConfig
 
-from tomds.configuration_tomds import TomdsConfig
 from tomds.errors import TomdsError
 from tomds.hub import default_model, from_scratch, warm_start
 from tomds.hub.adapters import identify
@@ -16,6 +15,7 @@ from tomds.hub.building import Built
 from tomds.hub.cache import loading
 from tomds.modeling_tomds import TomdsForConditionalGeneration
 from tomds.saving.adapters import Base, adapter_config, load_base
+from tomds.saving.origin import model_type_of
 from tomds.summary.support import CHECKS
 from tomds.tokenization_tomds import TomdsTokenizer
 from tomds.training.arguments import ModelArguments, Overrides
@@ -52,7 +52,7 @@ def starting_point(
 
 
 def _pretrained(name: str, overrides: Overrides, use_peft: bool) -> Built:
-    kind = TomdsConfig.get_config_dict(name)[0].get("model_type")
+    kind = model_type_of(name)
     if kind == "bart":
         return warm_start(name, overrides.tokenizer, **overrides.model)
     if kind != "tomds":

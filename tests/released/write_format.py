@@ -12,7 +12,7 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
 from tomds.configuration_tomds import FORMAT_VERSION
-from tomds.saving.adapters import BASE_VARIABLE, Base, weights_hash
+from tomds.saving.adapters import BASE_VARIABLE, Base, weight_projections
 from tomds.training.arguments import ModelArguments
 from tomds.training.lora import save_adapter, with_lora
 
@@ -31,7 +31,9 @@ def test_write_the_current_format(build_tiny, cases, outputs, tmp_path, monkeypa
     model, tokenizer = build_tiny(d_model=16, branch_dim=8, vocab_size=400, cross_paragraph_layers=1)
     model.generation_config.no_repeat_ngram_size = 1  # else a random model repeats one token
     model.save_pretrained(root / "model")
-    adapted = with_lora(model, Base("folder", "model", weights_hash(model)), ModelArguments(lora_r=2, lora_alpha=2))
+    adapted = with_lora(
+        model, Base("folder", "model", weight_projections(model)), ModelArguments(lora_r=2, lora_alpha=2)
+    )
     with torch.no_grad():
         for weight in adapted.parameters():
             if weight.requires_grad:

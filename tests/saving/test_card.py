@@ -10,7 +10,7 @@ from safetensors.torch import load_file, save_file
 
 from tomds import TomdsError
 from tomds.hub import export, load_model
-from tomds.hub.default import default_name
+from tomds.hub.default import default_folder_name
 from tomds.saving.model_card import is_generated
 from tomds.saving.publishing import save_whole
 
@@ -19,8 +19,8 @@ from tomds.saving.publishing import save_whole
 def folder(tiny_folder, tmp_path, monkeypatch):
     """A copy of the default model, for which the tiny one stands in."""
     monkeypatch.setenv("TOMDS_CACHE", str(tmp_path))
-    shutil.copytree(tiny_folder, tmp_path / default_name())
-    config = tmp_path / default_name() / "config.json"
+    shutil.copytree(tiny_folder, tmp_path / default_folder_name())
+    config = tmp_path / default_folder_name() / "config.json"
     config.write_text(config.read_text().replace('"graph_sigma": 1.0,', ""))  # as if cached by an older release
     export(tmp_path / "copy")
     return tmp_path / "copy"

@@ -14,12 +14,11 @@ from safetensors.torch import load_file, save_file
 
 from tomds import TomdsError
 from tomds.hub import load_pipeline
-from tomds.hub.default import code_files
 
 COMPLETE = {
     *("model.safetensors", "ranker.safetensors", "parser.safetensors", "README.md", "NOTICE.md"),
     *("config.json", "generation_config.json", "tokenizer.json", "tokenizer_config.json"),
-    *(file.name for file in code_files()),
+    "modeling_tomds.py",
 }
 WITHOUT_PACKAGE = """
 import json, sys

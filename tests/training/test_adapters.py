@@ -11,11 +11,12 @@ from peft import PeftModel
 
 from tomds import TomdsError, TomdsForConditionalGeneration
 from tomds.hub import export, load_model, load_pipeline
-from tomds.hub.adapters import identify, warm_start_model
-from tomds.hub.default import default_name
+from tomds.hub.adapters import identify
+from tomds.hub.building import warm_start_model
+from tomds.hub.default import default_folder_name
 from tomds.runtime.acceleration import Accelerated
 from tomds.runtime.quantization import Int8Linear, int8_is_fast
-from tomds.saving.adapters import ADDITIONS, BASE_VARIABLE, same_weights, weights_hash
+from tomds.saving.adapters import ADDITIONS, BASE_VARIABLE, same_weights, weight_projections
 from tomds.training.arguments import ModelArguments
 from tomds.training.lora import with_lora
 
@@ -128,13 +129,13 @@ def test_another_base_is_refused(adapter, build_tiny, tiny_bart, tmp_path):
 @torch.no_grad()
 def test_the_hash_survives_rounding_but_not_one_small_step(build_tiny):
     model = build_tiny()[0]
-    original = weights_hash(model)
+    original = weight_projections(model)
     for weight in model.parameters():
         weight.mul_(1 + 3e-7 * torch.randn_like(weight))
-    assert same_weights(weights_hash(model), original)
+    assert same_weights(weight_projections(model), original)
     for weight in model.parameters():
         weight.add_(1e-5 * torch.randn_like(weight).sign())
-    assert not same_weights(weights_hash(model), original)
+    assert not same_weights(weight_projections(model), original)
 
 
 def test_a_base_is_named_as_publicly_as_it_can_be(tiny_folder, tmp_path, monkeypatch):
@@ -142,7 +143,7 @@ def test_a_base_is_named_as_publicly_as_it_can_be(tiny_folder, tmp_path, monkeyp
     model = load_model(tiny_folder)[0]
     assert identify(model, "someone/model")[:2] == ("hub", "someone/model")
     assert identify(model, str(tiny_folder))[:2] == ("folder", tiny_folder.name)
-    shutil.copytree(tiny_folder, tmp_path / default_name())
+    shutil.copytree(tiny_folder, tmp_path / default_folder_name())
     assert identify(model, str(tiny_folder)).kind == "default"
 
 
@@ -173,7 +174,9 @@ def test_acceleration_runs_an_unmerged_adapter_and_leaves_it_alone(build_tiny, l
 def test_a_bart_and_its_saved_warm_start_are_the_same_base(tiny_bart, tmp_path):
     model = warm_start_model(str(tiny_bart))
     model.save_pretrained(tmp_path)
-    assert same_weights(weights_hash(TomdsForConditionalGeneration.from_pretrained(tmp_path)), weights_hash(model))
+    assert same_weights(
+        weight_projections(TomdsForConditionalGeneration.from_pretrained(tmp_path)), weight_projections(model)
+    )
 
 
 def test_a_base_on_the_hub_is_found_by_its_id(run, tiny_bart, reader_flags, tmp_path, monkeypatch, logits):
