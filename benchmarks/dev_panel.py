@@ -9,9 +9,9 @@ from panel import SETS, add_panel_arguments, load_set, sample
 from peers import PEERS, peer_system
 from variants import VARIANTS, variant_system
 
+from tomds.app.scoring_options import add_cache_argument, add_scoring_arguments, scoring_options
 from tomds.errors import TomdsError
 from tomds.evaluation.baselines import is_baseline
-from tomds.evaluation.options import add_cache_argument, add_scoring_arguments, scoring_options
 from tomds.evaluation.page import render_html
 from tomds.evaluation.predictions import System
 from tomds.evaluation.report import Figures, Report, figures

@@ -15,11 +15,12 @@ from typing import Any
 from panel import SETS, add_panel_arguments, sample
 from peers import PEERS, peer_system
 
+from tomds.app.options import positive
+from tomds.app.scoring_options import add_cache_argument, add_scoring_arguments, scoring_options
 from tomds.configuration import FOLDER
 from tomds.errors import TomdsError
 from tomds.evaluation.baselines import ADAPTATIONS, is_baseline
 from tomds.evaluation.baselines.bart import token_bounds
-from tomds.evaluation.options import add_cache_argument, add_scoring_arguments, positive, scoring_options
 from tomds.evaluation.predictions import Predictor, System
 from tomds.evaluation.report import Figures, Report, figures
 from tomds.evaluation.scoring import evaluate

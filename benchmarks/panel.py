@@ -4,9 +4,9 @@ import argparse
 import random
 from pathlib import Path
 
+from tomds.app.options import positive
 from tomds.data.examples import Example
 from tomds.evaluation.data import load_examples
-from tomds.evaluation.options import positive
 
 SETS: dict[str, int] = {"wiki": 150, "crowdrag": 300, "mediqa": 96, "squality": 270, "qmsum": 84, "aclsum": 27}
 """Each set's `max_words`."""

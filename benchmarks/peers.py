@@ -14,9 +14,9 @@ from huggingface_hub import cached_assets_path
 from panel import SETS, add_panel_arguments, sample
 from transformers import GenerationConfig
 
+from tomds.app.scoring_options import add_cache_argument, open_cache
 from tomds.evaluation.baselines import BART_BASELINES, load_baseline, parse_baseline
 from tomds.evaluation.baselines.engine import BEAMS, Engine
-from tomds.evaluation.options import add_cache_argument, open_cache
 from tomds.evaluation.predictions import System, predict
 from tomds.evaluation.pretrained import BART
 

@@ -9,10 +9,10 @@ from statistics import mean
 import numpy as np
 from panel import SETS, add_panel_arguments, sample
 
+from tomds.app.scoring_options import add_cache_argument, open_cache
 from tomds.data.examples import Example
 from tomds.evaluation.baselines.rerank_bart import even_paragraphs
 from tomds.evaluation.cross_encoder import CrossEncoder
-from tomds.evaluation.options import add_cache_argument, open_cache
 from tomds.evaluation.tables import Table
 from tomds.evaluation.tfidf import tfidf_relevance
 from tomds.hub import default_model

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
+from tomds.app.options import add_dataset_arguments
 from tomds.app.summarizer import Summarizer, add_summarizer_arguments, load_summarizer
 from tomds.app.terminal import print_error
 from tomds.errors import TomdsError
 from tomds.evaluation.baselines import is_baseline
-from tomds.evaluation.options import add_dataset_arguments
 from tomds.result import Result
 
 if TYPE_CHECKING:

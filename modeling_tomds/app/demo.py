@@ -3,9 +3,9 @@
 import argparse
 from importlib.util import find_spec
 
+from tomds.app.options import positive
 from tomds.app.summarizer import add_summarizer_arguments, load_summarizer
 from tomds.errors import TomdsError
-from tomds.evaluation.options import positive
 
 HIGHEST_PORT = 65535
 

@@ -4,15 +4,9 @@ import argparse
 import json
 from pathlib import Path
 
+from tomds.app.options import add_dataset_arguments, add_max_words_argument, positive
 from tomds.app.page_file import check_page_path, write_page
-from tomds.evaluation.options import (
-    add_cache_argument,
-    add_dataset_arguments,
-    add_max_words_argument,
-    add_scoring_arguments,
-    positive,
-    scoring_options,
-)
+from tomds.app.scoring_options import add_cache_argument, add_scoring_arguments, scoring_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

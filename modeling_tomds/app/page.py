@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from tomds.app.report import EXPLANATIONS, cite
 from tomds.data.files import FileText, Sources
-from tomds.evaluation.templates import render_template
+from tomds.data.templates import render_template
 from tomds.result import Result
 
 WHOLE_TEXT_CHARACTERS = 200_000  # larger input is shown as excerpts, to keep the page light

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from tomds.app.options import add_max_words_argument
 from tomds.errors import TomdsError
 from tomds.evaluation.baselines import BASELINES, is_baseline, load_baseline
-from tomds.evaluation.options import add_max_words_argument
 from tomds.result import Result
 
 logger = logging.getLogger(__name__)

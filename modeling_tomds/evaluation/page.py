@@ -3,11 +3,11 @@
 from itertools import zip_longest
 from typing import Any
 
+from tomds.data.templates import render_template
 from tomds.evaluation.diagnostics import summary_sentences
 from tomds.evaluation.report import Figures, Report, Scored
 from tomds.evaluation.systems import CEILING, FLOOR
 from tomds.evaluation.tables import MAIN_ROUGES, ROUGE_HEADINGS, tables
-from tomds.evaluation.templates import render_template
 from tomds.text.topic import Topic
 
 
