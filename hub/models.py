@@ -39,8 +39,11 @@ def _load(model: Name) -> tuple[TomdsForConditionalGeneration, TomdsTokenizer, s
         return loaded, TomdsTokenizer.from_pretrained(name), report["missing_keys"]
 
 
-def load_pipeline(model: Name = None, *, precision: str = "auto", device: object = None) -> TomdsPipeline:
-    return TomdsPipeline(*load_model(model), precision=precision, device=device, task="summarization")
+def load_pipeline(
+    model: Name = None, *, precision: str = "auto", device: object = None, check: str | None = None
+) -> TomdsPipeline:
+    options = {"check": check} if check else {}
+    return TomdsPipeline(*load_model(model), precision=precision, device=device, task="summarization", **options)
 
 
 def export(folder: str | PathLike[str], model: Name = None) -> None:

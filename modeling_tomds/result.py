@@ -44,6 +44,8 @@ class Result(TypedDict):
     sentences: list[SummarySentence]
     coverage: list[DocumentCoverage]
     conflicts: list[Conflict]
+    agreeing_is_estimate: NotRequired[bool]  # the input is so large that each `agreeing` is only a lower bound
+    documents: NotRequired[list["Result"]]  # with `by_document`: one result for each document
 
 
 def build_result(
