@@ -40,6 +40,11 @@ class Sentence:
     context: Context = Context()
     form: Literal["prose", "item", "row", "heading"] = "prose"
 
+    @property
+    def attributed(self) -> str:
+        """The text, with its speaker's name in front if it has one."""
+        return f"{self.context.speaker}: {self.text}" if self.context.speaker else self.text
+
 
 @dataclass(frozen=True)
 class Paragraph:
