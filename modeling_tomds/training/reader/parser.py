@@ -28,7 +28,7 @@ _BATCH_TOKENS = 350
 _BOUNDARY_WEIGHT = 3.0
 
 
-class Example(NamedTuple):
+class TreeExample(NamedTuple):
     tokens: Tokens
     edu_bounds: list[int]
     sentence_trees: list[tuple[range, Tree]]  # each sentence's EDUs, and the tree over them
@@ -41,7 +41,7 @@ def train_paragraphs(parser: DiscourseParser, train: list[GumDocument], dev: lis
     inject_adapter_in_model(lora, parser.encoder)
     examples = [example for document in train for example in _examples(parser, document)]
 
-    def loss(batch: list[Example]) -> Tensor:
+    def loss(batch: list[TreeExample]) -> Tensor:
         states = parser.encode([example.tokens for example in batch])
         losses = [_loss(parser, *pair) for pair in zip(batch, states, strict=True)]
         return torch.stack(losses).sum() / _BATCH_TOKENS
@@ -71,20 +71,20 @@ def train_documents(parser: DiscourseParser, train: list[GumDocument], epochs: i
     fit(parser.between_paragraphs, schedule, loss, learning_rate=1e-3)
 
 
-def _examples(parser: DiscourseParser, document: GumDocument) -> list[Example]:
+def _examples(parser: DiscourseParser, document: GumDocument) -> list[TreeExample]:
     examples = []
     for paragraph in document.paragraphs:
         tokens, bounds = gold_tokens(parser, paragraph)
         sentences = [range(*ends) for ends in pairwise(bounds.index(bound) for bound in tokens.sentence_bounds)]
         in_document = [paragraph.edus[edus.start : edus.stop] for edus in sentences]
         trees = [(edus, induce(document.tree, kept)) for edus, kept in zip(sentences, in_document, strict=True)]
-        examples.append(Example(tokens, bounds, trees, document.tree_over(in_document)))
+        examples.append(TreeExample(tokens, bounds, trees, document.tree_over(in_document)))
     return examples
 
 
-def _batches(examples: Sequence[Example]) -> list[list[Example]]:
+def _batches(examples: Sequence[TreeExample]) -> list[list[TreeExample]]:
     """Paragraphs of similar length together, since only those share a pass through the encoder."""
-    batches: list[list[Example]] = [[]]
+    batches: list[list[TreeExample]] = [[]]
     for example in sorted(examples, key=lambda example: len(example.tokens.ids) // 8 + random.random()):
         if sum(len(other.tokens.ids) for other in batches[-1]) >= _BATCH_TOKENS:
             batches.append([])
@@ -92,7 +92,7 @@ def _batches(examples: Sequence[Example]) -> list[list[Example]]:
     return random.sample(batches, len(batches))
 
 
-def _loss(parser: DiscourseParser, example: Example, states: Tensor) -> Tensor:
+def _loss(parser: DiscourseParser, example: TreeExample, states: Tensor) -> Tensor:
     tokens = example.tokens
     opens_edu = torch.zeros(len(states)).index_fill(0, torch.tensor(example.edu_bounds[:-1]), 1)
     weights = _BOUNDARY_WEIGHT * torch.tensor(tokens.starts_word)
