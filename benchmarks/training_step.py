@@ -16,9 +16,9 @@ from transformers import BartForConditionalGeneration
 
 from tomds.hub.adapters import identify
 from tomds.hub.building import warm_start_model
+from tomds.runtime.processor import cpu_has_bfloat16
 from tomds.saving.origin import BASE_MODEL
 from tomds.training.arguments import ModelArguments
-from tomds.training.hardware import cpu_has_bfloat16
 from tomds.training.lora import with_lora
 
 EDU_TOKENS, TOPIC_TOKENS = 10, 4

@@ -6,13 +6,9 @@ from typing import Any
 
 import torch
 
+from tomds.runtime.processor import cpu_has_bfloat16
+
 logger = logging.getLogger(__name__)
-
-
-def cpu_has_bfloat16() -> bool:
-    """Without these instructions bfloat16 is emulated, and many times slower than float32."""
-    capabilities = torch.cpu.get_capabilities()
-    return any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
 
 
 def hardware_settings(chosen: Mapping[str, Any]) -> dict[str, bool]:
