@@ -27,6 +27,7 @@ setup(
         "numpy",
         "packaging",
         "peft>=0.22",
+        "psutil",
         "pypdfium2>=5",
         "python-docx>=1.1",
         "pyyaml",
@@ -48,7 +49,7 @@ setup(
         "wikisum": WIKISUM,
         "all": [*DEMO, *WIKISUM],
         "test": [*DEMO, *WIKISUM, "hypothesis", "playwright", "pytest"],
-        "benchmarks": ["ctranslate2", "psutil", "sumy"],
+        "benchmarks": ["ctranslate2", "sumy"],
     },
     entry_points={"console_scripts": ["tomds = tomds.app.cli:main"]},
 )

@@ -31,7 +31,14 @@ class TomdsForConditionalGeneration(LoadingMixin, SavesOwnCode, PreTrainedModel,
     supports_gradient_checkpointing = True
     accepts_loss_kwargs = True
     _supports_sdpa = True
-    _no_split_modules = ["LocalLayer", "CrossParagraphLayer", "GlobalLayer", "DecoderLayer"]
+    _no_split_modules = [
+        "LocalLayer",
+        "CrossParagraphLayer",
+        "MultiHeadPooling",
+        "GlobalLayer",
+        "DocumentSetEncoder",
+        "DecoderLayer",
+    ]
     _tied_weights_keys = {
         "decoder.embeddings.tokens.weight": "encoder.embeddings.tokens.weight",
         "lm_head.weight": "encoder.embeddings.tokens.weight",
@@ -42,6 +49,8 @@ class TomdsForConditionalGeneration(LoadingMixin, SavesOwnCode, PreTrainedModel,
         self.encoder = TomdsEncoder(config)
         self.decoder = TomdsDecoder(config)
         self.lm_head = nn.Linear(config.d_model, config.vocab_size)
+        if config.tie_word_embeddings:  # FSDP cannot follow one weight into two embedding modules
+            self.set_input_embeddings(self.get_input_embeddings())
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:
@@ -126,7 +135,7 @@ class TomdsForConditionalGeneration(LoadingMixin, SavesOwnCode, PreTrainedModel,
             cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
 
         decoded = self.decoder(decoder_input_ids, decoder_attention_mask, memories, cache, bool(output_attentions))
-        logits = self._logits(decoded.hidden_states[-1], output_vocabulary)
+        logits = self._logits(decoded.hidden_states[-1].to(decoder_input_ids.device), output_vocabulary)
         output = Seq2SeqLMOutput(
             loss=None if labels is None else self._loss(logits, labels, num_items_in_batch),
             logits=logits,
@@ -140,12 +149,13 @@ class TomdsForConditionalGeneration(LoadingMixin, SavesOwnCode, PreTrainedModel,
         return output.to_tuple() if kwargs.get("return_dict") is False else output
 
     def _logits(self, hidden_states: Tensor, vocabulary: Tensor | None) -> Tensor:
+        device = hidden_states.device  # under a `device_map`, the head may be on another
         if vocabulary is None:
-            return self.lm_head(hidden_states)
+            return self.lm_head(hidden_states).to(device)
         if self.config.tie_word_embeddings:
             scores = hidden_states @ self.get_input_embeddings()(vocabulary).mT + self.lm_head.bias[vocabulary][:, None]
         else:
-            scores = self.lm_head(hidden_states).take_along_dim(vocabulary[:, None], -1)
+            scores = self.lm_head(hidden_states).to(device).take_along_dim(vocabulary[:, None], -1)
         logits = scores.new_full((*scores.shape[:2], self.config.vocab_size), -torch.inf)
         return logits.scatter_(-1, vocabulary[:, None].expand_as(scores), scores)
 

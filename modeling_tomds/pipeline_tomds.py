@@ -14,6 +14,7 @@ from tomds.network.drafts import DraftGuide
 from tomds.network.generation import check_lengths
 from tomds.result import Result
 from tomds.runtime.acceleration import Accelerated
+from tomds.runtime.free_cores import FREE_CORES
 from tomds.saving.publishing import push_to_hub
 from tomds.summary.analysis import describe
 from tomds.summary.calls import Request, requests_of, token_limit, word_target
@@ -105,6 +106,7 @@ class TomdsPipeline(Pipeline):
         reading = self.tokenizer.read(request.documents, request.topic, target)
         return Job(reading, request.max_words if token_limit(lengths) else target, target)
 
+    @FREE_CORES.only()
     def _forward(self, jobs: list[Job], check: str, options: Result, lengths: Result) -> list[str]:
         room = self.model.config.max_position_embeddings - 1
         limits = [min(token_limit(lengths) or round(_TOKENS_PER_WORD * job.target) + 64, room) for job in jobs]

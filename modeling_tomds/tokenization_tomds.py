@@ -11,6 +11,7 @@ from transformers import BatchEncoding, PreTrainedModel, TokenizersBackend
 from tomds.errors import TomdsError
 from tomds.limits import DEFAULT_MAX_WORDS, check_max_words
 from tomds.remote_code.writing import CODE_MODULE, SavesOwnCode, save_code
+from tomds.runtime.free_cores import FREE_CORES
 from tomds.saving.model_card import NOTICE
 from tomds.selection.selection import Budget
 from tomds.summary.inputs import Features, TomdsCollator, encode_reading, text_tokens
@@ -52,7 +53,10 @@ class TomdsTokenizer(SavesOwnCode, TokenizersBackend):
         **kwargs: Any,
     ) -> None:
         if ranker_file is None or parser_file is None:
-            raise TomdsError(f"a TOMDS tokenizer needs {' and '.join(_READER_FILES.values())} in its folder")
+            files = " and ".join(_READER_FILES.values())
+            raise TomdsError(
+                f"a TOMDS tokenizer needs {files} in its folder; if their download was cut off, load it again"
+            )
         self.ranker_file, self.parser_file = str(Path(ranker_file).absolute()), str(Path(parser_file).absolute())
         self.notice_file = str(Path(notice_file or Path(__file__).with_name(NOTICE)).absolute())
         self.read_ratio = read_ratio
@@ -83,6 +87,7 @@ class TomdsTokenizer(SavesOwnCode, TokenizersBackend):
         files = self.ranker_file, self.parser_file
         return _reader(*files, tuple(Path(file).stat().st_mtime_ns for file in files))
 
+    @FREE_CORES.only()
     def read(self, documents: object, topic: object = None, max_words: int | None = DEFAULT_MAX_WORDS) -> Reading:
         """Clean, rank, select and parse for a summary of `max_words`; None fills the whole input."""
         checked, parsed = check_documents(documents), Topic.parse(topic)

@@ -1,6 +1,6 @@
 """The decoder, which attends to the topic, the paragraphs and the tokens (section 3.3.5)."""
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -14,6 +14,7 @@ from tomds.network.embeddings import Embeddings
 from tomds.network.encoder import TomdsEncoderOutput
 from tomds.network.layers import PostNormLayer
 from tomds.network.sentence_graph import SentenceGraph, SentenceGraphAttention
+from tomds.network.sharding import gathered
 
 
 class Memories(NamedTuple):
@@ -106,7 +107,7 @@ class TomdsDecoder(nn.Module):
         if self.config.use_topic_attention and topic_ids is not None:
             weights = topic_ids != self.config.pad_token_id if topic_weights is None else topic_weights
             topic = TopicMemory.of(self.embeddings.tokens(topic_ids), weights.float())
-        memories = [cast(DecoderLayer, layer).memories(encoded, bias, topic) for layer in self.layers]
+        memories = [gathered(layer, "memories")(encoded, bias, topic) for layer in self.layers]
         if self.document_set is not None:
             memories[0] = memories[0]._replace(document_set=self.document_set(encoded.document_set))
         if self.sentence_attn is not None:
@@ -128,7 +129,9 @@ class TomdsDecoder(nn.Module):
         history = [self.embeddings(input_ids, start)]
         weights: list[Tensor] = []
         if (document_set := memories[0].document_set) is not None:
-            history[0] = history[0] + document_set.repeat_interleave(len(input_ids) // len(document_set), 0)[:, None]
+            history[0] = (
+                history[0] + document_set.to(device).repeat_interleave(len(input_ids) // len(document_set), 0)[:, None]
+            )
         bias, sentence_bias = to_bias(visible, history[0]), None
         for layer, layer_memories in zip(self.layers, memories, strict=True):
             if sentence_bias is not None:
@@ -136,7 +139,7 @@ class TomdsDecoder(nn.Module):
             graph = layer_memories.sentence_graph
             states, *layer_weights = layer(history[-1], bias, layer_memories, written, inspect or graph is not None)
             if graph is not None and self.sentence_attn is not None:
-                sentence_bias = self.sentence_attn(graph, input_ids, layer_weights[1], cache, start)
+                sentence_bias = self.sentence_attn(graph, input_ids, layer_weights[1].to(device), cache, start)
             history.append(states)
             weights += layer_weights if inspect else []
         return DecoderOutput(tuple(history), tuple(weights[0::2]), tuple(weights[1::2]))

@@ -35,19 +35,20 @@ class Embeddings(nn.Module):
 
     def forward(self, input_ids: Tensor, start: int = 0, layout: ParagraphLayout | None = None) -> Tensor:
         dim, end = self.config.d_model, start + input_ids.shape[1]
-        states = self.tokens(input_ids) * (dim**0.5 if self.config.scale_embedding else 1)
+        states = self.tokens(input_ids).to(input_ids.device) * (dim**0.5 if self.config.scale_embedding else 1)
         positions = torch.arange(input_ids.shape[1], device=input_ids.device) + start
         if self.config.learned_positions:
             if end > self.config.max_position_embeddings:
                 raise TomdsError(
                     f"{end} tokens are more than the model's {self.config.max_position_embeddings} positions"
                 )
-            states = states + self.positions(positions + _BART_POSITION_OFFSET)
+            states = states + self.positions(positions + _BART_POSITION_OFFSET).to(states.device)
             if layout is not None:
-                states = states + self.paragraph_ranks(layout.ids.clamp(max=self.config.max_paragraphs - 1))
-            return self.dropout(self.norm(states))
+                ranks = self.paragraph_ranks(layout.ids.clamp(max=self.config.max_paragraphs - 1))
+                states = states + ranks.to(states.device)
+            return self.dropout(self.norm(states)).to(input_ids.device)
         if layout is None:
             encoding = sinusoids(positions, dim)
         else:  # Eq. 9
             encoding = torch.cat([sinusoids(layout.ids, dim // 2), sinusoids(layout.positions, dim // 2)], -1)
-        return self.dropout(states + encoding.to(states.dtype))
+        return self.dropout(states + encoding.to(states.dtype)).to(input_ids.device)

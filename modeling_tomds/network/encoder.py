@@ -107,6 +107,10 @@ class TomdsEncoder(nn.Module):
         for layer in self.global_layers:
             paragraphs = layer(paragraphs, layout.present, paragraph_graph if self.config.use_graph_attention else None)
 
+        states, paragraphs = (
+            states.to(mask.device),
+            paragraphs.to(mask.device),
+        )  # back from a `device_map`'s last device
         document_set = graph = None
         if self.document_set is not None:
             documents = torch.zeros_like(input_ids) if document_ids is None else document_ids

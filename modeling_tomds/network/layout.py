@@ -1,5 +1,8 @@
 """Moves between a row of tokens and its paragraphs, sentences or documents."""
 
+from copy import copy
+from typing import Self
+
 import torch
 from torch import Tensor
 from torch.nn.functional import one_hot
@@ -22,6 +25,12 @@ class ParagraphLayout:
         self.slots = (first_block + self.ids) * longest + self.positions
         self.tokens = self.slots.new_zeros(self.mask.shape)
         self.tokens.view(-1)[self.slots[attention_mask]] = attention_mask.flatten().nonzero()[:, 0]
+
+    def to(self, device: torch.device | str | int, non_blocking: bool = False) -> Self:
+        """Under a `device_map`, Accelerate calls this for a layer on another device."""
+        moved = copy(self)
+        vars(moved).update({name: tensor.to(device, non_blocking=non_blocking) for name, tensor in vars(self).items()})
+        return moved
 
     def to_blocks(self, tokens: Tensor) -> Tensor:
         """[batch, tokens, ...] to [batch * paragraphs, longest, ...]"""

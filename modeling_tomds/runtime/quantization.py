@@ -1,11 +1,12 @@
 """int8 matrix products for the CPU, swapped into a model in the place of its linear layers."""
 
 import platform
+from typing import cast
 
 import torch
 from torch import Tensor, nn
 
-from tomds.runtime.int8_products import fastest_product
+from tomds.runtime.int8_products import ProductKind, fastest_product
 from tomds.runtime.mapped_files import MappedFiles
 
 # Without VNNI a CPU adds pairs of products in 16 bits. Seven-bit weights cannot overflow there,
@@ -18,6 +19,7 @@ def int8_is_fast() -> bool:
         platform.machine().lower() in ("x86_64", "amd64")
         and torch.backends.mkldnn.is_available()
         and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+        and fastest_product() is not None
     )
 
 
@@ -39,7 +41,7 @@ class Int8Linear(nn.Module):
             levels[rows] = rounded = (weight[rows] / self.scales[rows, None]).round_()
             self.row_sums[rows] = rounded.sum(1) * self.scales[rows]
         self.bias = torch.zeros(self.out_features) if bias is None else bias.detach().float().clone()
-        self.product = fastest_product()(levels, self.scales)
+        self.product = cast(ProductKind, fastest_product())(levels, self.scales)
 
     def forward(self, hidden_states: Tensor) -> Tensor:
         rows = hidden_states.reshape(-1, self.in_features)

@@ -34,8 +34,8 @@ class TextModel(nn.Module):
         self.tokenizer.encode_special_tokens = True
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> Self:
-        """The saved model, ready for inference, as whichever subclass saved it."""
+    def load(cls, path: str | PathLike[str], precision: str = "auto") -> Self:
+        """The saved model, ready for inference, as whichever subclass saved it. "float32" keeps int8 out."""
         kinds = {kind.__name__: kind for kind in (cls, *cls.__subclasses__())}
         try:
             with safe_open(path, "pt") as file:
@@ -46,7 +46,8 @@ class TextModel(nn.Module):
         except (SafetensorError, KeyError, RuntimeError) as error:
             cause = " ".join(str(error).split())[:200]
             raise TomdsError(f"{path} is damaged, or is not the ranker or parser that it should be: {cause}") from error
-        model.accelerate()
+        if precision == "auto":
+            model.accelerate()
         return model.eval().requires_grad_(False)
 
     def save(self, path: str | PathLike[str]) -> None:

@@ -15,7 +15,6 @@ from tomds.summary.inputs import TomdsCollator
 from tomds.training.corpus import Corpus
 from tomds.training.metrics import rouge_and_novelty
 from tomds.training.recipes import Settings, parse_settings
-from tomds.training.sharding import ShardedMemories
 from tomds.training.starting_point import starting_point
 from tomds.training.trainer import TomdsTrainer
 
@@ -82,10 +81,8 @@ def build_trainer(settings: Settings) -> TomdsTrainer:
         compute_metrics=rouge_and_novelty(tokenizer, validation_set) if generates else None,
         callbacks=[EarlyStoppingCallback(patience)] if patience else None,
     )
-    if trainer.is_fsdp_enabled:
-        if settings.model.delta_file:
-            raise TomdsError("--delta_file needs whole weights, which FSDP shards")
-        trainer.add_callback(ShardedMemories())
+    if trainer.is_fsdp_enabled and settings.model.delta_file:
+        raise TomdsError("--delta_file needs whole weights, which FSDP shards")
     return trainer
 
 

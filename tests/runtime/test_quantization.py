@@ -1,10 +1,17 @@
+import sys
+
+import psutil
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer
+from tokenizers.models import WordLevel
 from torch import nn
 
-from tomds.runtime.int8_products import ConvolutionProduct, MatrixProduct
+from tomds.runtime.acceleration import Accelerated
+from tomds.runtime.int8_products import ConvolutionProduct, MatrixProduct, fastest_product
 from tomds.runtime.quantization import Int8Linear, int8_is_fast, quantize
+from tomds.runtime.text_model import TextModel
 
 pytestmark = pytest.mark.skipif(not int8_is_fast(), reason="needs an x86 CPU with AVX2")
 
@@ -42,3 +49,59 @@ def test_either_product_gives_the_exact_numbers(product, count):
 def test_the_largest_products_do_not_overflow():
     row = torch.ones(1, 512).index_fill(1, torch.tensor(0), 0)
     assert Int8Linear(torch.ones(256, 512), None)(row)[0].tolist() == pytest.approx([511] * 256, rel=1e-4)
+
+
+@pytest.fixture
+def break_operators(monkeypatch):
+    def change(replacement, *names):
+        for name in names:
+            monkeypatch.setattr(torch.ops.onednn, name, replacement)
+        fastest_product.cache_clear()
+
+    yield change
+    fastest_product.cache_clear()
+
+
+def refuses(*arguments):
+    raise RuntimeError("expected at most 11 arguments")
+
+
+def computes_something_else(rows, *arguments):
+    return torch.zeros(1, 1, 1, 1)
+
+
+@pytest.mark.parametrize("replacement", [refuses, computes_something_else])
+def test_when_torch_changes_its_operators_the_other_product_or_float32_is_used(break_operators, replacement, caplog):
+    model = nn.Sequential(nn.Linear(256, 256))
+    model.config, rows = None, torch.randn(3, 256)
+    break_operators(replacement, "qlinear_pointwise")
+    assert isinstance(Accelerated("auto")(model)[0].product, ConvolutionProduct)
+    break_operators(replacement, "qconv_pointwise")
+    assert torch.equal(Accelerated("auto")(model)(rows), model(rows))
+    assert "float32 is used" in caplog.text
+
+
+@pytest.mark.parametrize(("precision", "quantized"), [("auto", True), ("float32", False)])
+def test_precision_reaches_a_small_encoder(tmp_path, precision, quantized):
+    sizes = {"vocab_size": 8, "hidden_size": 256, "num_hidden_layers": 1, "num_attention_heads": 2}
+    TextModel({**sizes, "intermediate_size": 256}, Tokenizer(WordLevel()).to_str()).save(tmp_path / "file")
+    assert (
+        any(isinstance(part, Int8Linear) for part in TextModel.load(tmp_path / "file", precision).modules())
+        == quantized
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux is asked to drop pages")
+def test_a_mapped_weight_leaves_memory_once_it_is_quantized(tmp_path):
+    model, file = nn.Sequential(nn.Linear(1024, 4096)), tmp_path / "model.safetensors"
+    save_file(model.state_dict(), file)
+    model.load_state_dict(load_file(file), assign=True)
+    weight = model[0].weight
+
+    def resident():
+        return sum(part.rss for part in psutil.Process().memory_maps() if part.path == str(file))
+
+    weight.sum()
+    assert resident() >= weight.nbytes
+    quantize(model)
+    assert resident() < weight.nbytes / 4

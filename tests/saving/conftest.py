@@ -31,7 +31,11 @@ def environment(beside, hub, tmp_path_factory):
 
     def make():
         home = tmp_path_factory.mktemp("home")
-        kept = {name: value for name, value in os.environ.items() if not name.startswith(("HF_", "HUGGING", "TOMDS_"))}
+        kept = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("HF_", "HUGGING", "TOMDS_CACHE", "TOMDS_BASE"))
+        }
         return kept | beside("stand_in_hub").client_environment(hub, home)
 
     return make

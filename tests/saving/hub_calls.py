@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import pickle
 import sys
 import tempfile
 from pathlib import Path
@@ -10,9 +11,9 @@ from unittest import mock
 
 import huggingface_hub
 from datasets import Dataset
-from transformers import Trainer, TrainingArguments
+from transformers import Trainer, TrainingArguments, pipeline
 
-from tomds import TomdsCollator
+from tomds import TomdsCollator, TomdsForConditionalGeneration
 from tomds.app import cli
 from tomds.hub import load_model, load_pipeline
 from tomds.training import run
@@ -63,3 +64,17 @@ def push_stock_trainer(folder, output, rows):
 
 def snippets(code):
     exec(code, {})
+
+
+def pass_on(repo_id, copy_id, **options):
+    """Loads a model instance, and gives its pipeline's setting and the model's pickle."""
+    model = TomdsForConditionalGeneration.from_pretrained(repo_id, **options)
+    with mock.patch.dict(os.environ, HF_TOKEN=""):  # so that only the model's own token can fetch the tokenizer
+        model.push_to_hub(copy_id, token=options["token"])
+        return pipeline("summarization", model=model).tokenizer.max_paragraphs, pickle.dumps(model)
+
+
+def load_remote(repo_id, cases):
+    """None if it fails: the saved code's own errors cannot be sent to another process."""
+    with mock.patch("huggingface_hub.utils._http.time.sleep"), contextlib.suppress(OSError, ValueError):
+        return pipeline("summarization", model=repo_id, trust_remote_code=True)([cases.B], topic=cases.T)

@@ -220,3 +220,29 @@ def test_the_manuals_snippets_run(user, hub, folder):
     assert user("tomds", *re.search(r"(?m)^tomds (publish .*)", page)[1].split())[0] == 0
     user("snippets", "\n".join(re.findall(r"```python\n(.*?)```", page, re.S)))
     assert set(hub.files("tester/manual")) == COMPLETE
+
+
+def test_a_model_instance_finds_its_tokenizer_where_it_came_from(user, hub, folder, tmp_path):
+    user("push_model", folder, "tester/origin")
+    files = dict(hub.files("tester/origin"))
+    files["tokenizer_config.json"] = json.dumps(
+        json.loads(files["tokenizer_config.json"]) | {"max_paragraphs": 5}
+    ).encode()
+    hub.branches["tester/origin"]["next"] = {f"small/{name}": content for name, content in files.items()}
+    options = {"revision": "next", "subfolder": "small", "token": "hf_throwaway", "cache_dir": str(tmp_path / "own")}
+    max_paragraphs, pickled = user("pass_on", "tester/origin", "tester/copy", **options)
+    assert max_paragraphs == json.loads(hub.files("tester/copy")["tokenizer_config.json"])["max_paragraphs"] == 5
+    assert list(tmp_path.glob("own/*/snapshots/*/small/ranker.safetensors"))
+    for content in (pickled, *hub.files("tester/copy").values()):
+        assert b"hf_throwaway" not in content
+    assert str(tmp_path).encode() not in b"".join(hub.files("tester/copy").values())
+
+
+@pytest.mark.parametrize("lost", ["modeling_tomds.py", "model.safetensors", "ranker.safetensors"])
+def test_after_an_interrupted_first_load_the_next_one_works(user, hub, folder, cases, lost, monkeypatch):
+    repository = f"tester/lost-{lost.partition('.')[0]}"
+    user("push_model", folder, repository)
+    with monkeypatch.context() as patch:
+        patch.setattr(hub, "drops", lambda path: path.endswith(f"/{lost}"))
+        assert user("load_remote", repository, cases) is None
+    assert user("load_remote", repository, cases) == load_pipeline(folder)([cases.B], topic=cases.T)

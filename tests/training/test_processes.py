@@ -66,10 +66,12 @@ def test_all_weights_resume_too(run, tiny_folder, weights, tmp_path):
     torch.testing.assert_close(weights(tmp_path / "resumed"), weights(tmp_path / "alone"), atol=0, rtol=0)
 
 
-def test_a_sharded_model_takes_a_step_saves_and_reloads(tiny_folder, train_file, rows, tmp_path):
+def test_a_sharded_model_takes_steps_saves_and_reloads(tiny_folder, train_file, rows, tmp_path):
     launch("fsdp.yaml", HERE / "sharded_step.py", tiny_folder, train_file, tmp_path)
     model, tokenizer = load_model(tiny_folder)
-    model(**TomdsCollator(tokenizer)(list(map(tokenizer.encode_example, rows)))).loss.backward()
-    torch.optim.SGD(model.parameters(), lr=0.5).step()
+    for _ in range(2):
+        model.zero_grad()
+        model(**TomdsCollator(tokenizer)(list(map(tokenizer.encode_example, rows)))).loss.backward()
+        torch.optim.SGD(model.parameters(), lr=0.5).step()
     reloaded = type(model).from_pretrained(tmp_path)
     torch.testing.assert_close(reloaded.state_dict(), model.state_dict(), atol=1e-5, rtol=0)

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import string
 
 import pytest
 import torch
@@ -9,6 +11,7 @@ import torch
 from tomds import TomdsError
 from tomds.training.wikisum import build_wikisum
 from tomds.training.wikisum.__main__ import main
+from tomds.training.wikisum.punctuation import close_up
 
 
 def only(splits, name):
@@ -43,13 +46,26 @@ def test_tensor2tensor(tmp_path):
     writer.write({name: (ids, "int") for name, ids in {**fields, "section_boundaries": [2, 4]}.items()})
     writer.close()
     splits = build_wikisum("tensor2tensor", [path], tmp_path / "vocab")
-    assert only(splits, "validation") == ("orlen bridge", ["bridge café_bridge ."], ["bridge . "])
+    assert only(splits, "validation") == ("orlen bridge", ["bridge café_bridge."], ["bridge."])
 
     path.write_bytes(path.read_bytes()[:-9])
     with pytest.raises(TomdsError, match="is damaged"):
         build_wikisum("tensor2tensor", [path], tmp_path / "vocab")
     with pytest.raises(TomdsError, match="--vocabulary"):
         build_wikisum("tensor2tensor", [path])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the u.s. army didn't cross o'neill's bridge (built 1931). it's a long-span truss; why?",
+        "it cost $3.5 million, or 1,200,000 crowns (4%), on may 3, 1931. 412 men came at 10:30 a.m. and left.",
+        """he said: "it is 'safe' now." the traders' union and the pilots' guild said "no".""",
+        "see https://www.example.org/a_b, e.g. for i/o. that was john's. a. smith wrote it!",
+    ],
+)
+def test_tensor2tensors_spaces_around_punctuation_are_undone(text):
+    assert close_up(" ".join(re.sub(f"[{re.escape(string.punctuation)}]", r" \g<0> ", text).split())) == text
 
 
 @pytest.mark.parametrize(("release", "name"), [("hiersumm", "WIKI.test.0.pt"), ("graphsum", "WIKI.test.0.json")])

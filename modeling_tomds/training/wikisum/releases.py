@@ -12,6 +12,7 @@ from tomds.data.records import Record, read_records
 from tomds.errors import TomdsError
 from tomds.text.topic import Topic
 from tomds.training.wikisum.pt_files import load_plain
+from tomds.training.wikisum.punctuation import close_up
 from tomds.training.wikisum.subwords import SubwordVocabulary
 
 _MARKS = re.compile(r"</?[STPQ]>|</?t>|<PAD>")
@@ -40,7 +41,8 @@ def tensor2tensor(path: Path, options: Options) -> Iterator[Article]:
 
     def article(row: Any) -> Article:
         title, text = vocabulary.decode(row["inputs"]).split("<EOT>", 1)
-        return Article(title.strip(), [text], [vocabulary.decode(row["targets"][: row["section_boundaries"][0]])])
+        lead = vocabulary.decode(row["targets"][: row["section_boundaries"][0]])
+        return Article(close_up(title), [close_up(text)], [close_up(lead)])
 
     return _articles(_tfrecords(path), article)
 
