@@ -1,4 +1,7 @@
-"""Naming an adapter's base so that another machine can find it, and finding it again."""
+"""Naming an adapter's base so that another machine can find it, and finding it again.
+
+The code saved in adapter folders calls `locate` and `warm_start_as`, so their names and arguments must stay.
+"""
 
 from pathlib import Path
 
