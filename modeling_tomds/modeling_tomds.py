@@ -49,9 +49,9 @@ class TomdsForConditionalGeneration(LoadingMixin, SavesOwnCode, PreTrainedModel,
         self.encoder = TomdsEncoder(config)
         self.decoder = TomdsDecoder(config)
         self.lm_head = nn.Linear(config.d_model, config.vocab_size)
+        self.post_init()
         if config.tie_word_embeddings:  # FSDP cannot follow one weight into two embedding modules
             self.set_input_embeddings(self.get_input_embeddings())
-        self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:
         super()._init_weights(module)

@@ -24,7 +24,7 @@ def sources_of(*modules: str) -> dict[str, str]:
         stem = module.replace(".", "/")
         path = f"{stem}/__init__.py" if (PACKAGE / stem).is_dir() else f"{stem}.py"
         if module and path not in found and (PACKAGE / path).is_file():
-            found[path] = (PACKAGE / path).read_text("utf-8")
+            found[path] = (PACKAGE / path).read_text(encoding="utf-8")
             waiting.append(module.rpartition(".")[0])
             for source, names in _OWN_IMPORT.findall(found[path]):
                 submodules = (f"{source}.{name}" for name in re.findall(r"\b[a-z]\w*", names))
