@@ -12,7 +12,7 @@ setup(
     python_requires=">=3.11",
     package_dir=PACKAGE_FOLDERS,
     packages=[*PACKAGE_FOLDERS, *(f"tomds.{name}" for name in find_packages("modeling_tomds"))],
-    package_data={"": ["py.typed", "*.yaml", "*/*.yaml", "*.html", "*/*.html", "*.md", "weights/*"]},
+    package_data={"": ["py.typed", "*.yaml", "*/*.yaml", "*.html", "*/*.html", "*.css", "*.js", "*.md", "weights/*"]},
     install_requires=[
         "accelerate>=1.16",
         "beautifulsoup4>=4.13",

@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING
 from tqdm import tqdm
 
 from tomds.app.options import add_dataset_arguments
-from tomds.app.summarizer import Summarizer, add_summarizer_arguments, load_summarizer
+from tomds.app.results import Line, ResultFile
+from tomds.app.summarizer import Summarizer, add_summarizer_arguments, check_summarizer_arguments, load_summarizer
 from tomds.app.terminal import print_error
 from tomds.errors import TomdsError
 from tomds.evaluation.baselines import is_baseline
-from tomds.result import Result
+from tomds.result import build_result
 
 if TYPE_CHECKING:
     from tomds.data.examples import Example
@@ -32,9 +33,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tomds.app.results import ResultFile
-
-    fingerprints = {number: _fingerprint(row, args) for number, row in _rows(args)}
+    check_summarizer_arguments(args)
+    model = _model_identity(args.model)
+    fingerprints = {number: _fingerprint(row, model, args) for number, row in _rows(args)}
     if not fingerprints:
         raise TomdsError(f"{args.data}: holds no rows")
     results = ResultFile(args.output, fingerprints)
@@ -49,8 +50,8 @@ def run(args: argparse.Namespace) -> int:
             if isinstance(row, TomdsError):
                 result = _failure(None, str(row))
             else:
-                summarizer = summarizer or load_summarizer(args.model, args.precision, _device(args))
-                result = _summarize(summarizer, row, args.max_words, f"{args.data}, row {number}")
+                summarizer = summarizer or load_summarizer(args.model, args.precision, _device(args), args.check)
+                result = _summarize(summarizer, row, args, f"{args.data}, row {number}")
             results.add(number, result)
             if "error" in result:
                 logger.warning("%s", result["error"])
@@ -70,11 +71,18 @@ def _rows(args: argparse.Namespace) -> Iterator[tuple[int, "Example | TomdsError
     return enumerate(iter_rows(args.data, split=args.split, columns=columns, need_summaries=False), 1)
 
 
-def _fingerprint(row: "Example | TomdsError", args: argparse.Namespace) -> str:
-    """Tells a result for this row and these settings from any other."""
-    content = str(row) if isinstance(row, TomdsError) else asdict(row)
-    model = os.path.normpath(args.model) if args.model else None
-    return hashlib.sha256(json.dumps([content, model, args.max_words]).encode()).hexdigest()[:16]
+def _model_identity(model: str | None) -> str:
+    if model is not None and is_baseline(model):
+        return model
+    from tomds.hub import model_identity
+
+    return model_identity(model)
+
+
+def _fingerprint(row: "Example | TomdsError", model: str, args: argparse.Namespace) -> str:
+    """Tells a result for this row, this model and these settings from any other."""
+    content = str(row) if isinstance(row, TomdsError) else [asdict(row), row.max_words or args.max_words]
+    return hashlib.sha256(json.dumps([content, model, args.check, args.by_document]).encode()).hexdigest()[:16]
 
 
 def _device(args: argparse.Namespace) -> str | None:
@@ -87,14 +95,15 @@ def _device(args: argparse.Namespace) -> str | None:
     return f"cuda:{int(os.environ['LOCAL_RANK']) % gpus}" if gpus else None
 
 
-def _summarize(summarizer: Summarizer, row: "Example", max_words: int, place: str) -> Result:
+def _summarize(summarizer: Summarizer, row: "Example", args: argparse.Namespace, place: str) -> Line:
     try:
-        return {"id": row.id, **summarizer.summarize(row.documents, row.topic, max_words)}
-    except TomdsError as error:
-        return _failure(row.id, f"{place}: {error}")
-    except Exception as error:  # such as running out of memory: one row must not block all that follow it
-        return {**_failure(row.id, f"{place}: {type(error).__name__}: {error}"), "retry": True}
+        result = summarizer.summarize(row.documents, row.topic, row.max_words or args.max_words, args.by_document)
+    except Exception as error:  # one row must not block all that follow it
+        # The row was checked when it was read. Memory may have run out, or a part of the model failed to load.
+        cause = error if isinstance(error, TomdsError) else f"{type(error).__name__}: {error}"
+        return {**_failure(row.id, f"{place}: {cause}"), "retry": True}
+    return {"id": row.id, **result}
 
 
-def _failure(identifier: str | None, message: str) -> Result:
-    return {"id": identifier, "summary_text": "", "status": "error", "sentences": [], "coverage": [], "error": message}
+def _failure(identifier: str | None, message: str) -> Line:
+    return {"id": identifier, **build_result("no_text"), "status": "error", "error": message}

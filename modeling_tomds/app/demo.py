@@ -4,7 +4,7 @@ import argparse
 from importlib.util import find_spec
 
 from tomds.app.options import positive
-from tomds.app.summarizer import add_summarizer_arguments, load_summarizer
+from tomds.app.summarizer import add_summarizer_arguments, check_summarizer_arguments, load_summarizer
 from tomds.errors import TomdsError
 
 HIGHEST_PORT = 65535
@@ -19,11 +19,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    check_summarizer_arguments(args)
     if find_spec("gradio") is None:
         raise TomdsError("the demo needs Gradio; in the checkout, run: pip install '.[demo]'")
     from tomds.app.demo_page import build_page, launch
 
-    page = build_page(load_summarizer(args.model, args.precision, args.device), args.max_words)
+    summarizer = load_summarizer(args.model, args.precision, args.device, args.check)
+    page = build_page(summarizer, args.max_words, args.by_document)
     print(f"The demo is at {launch(page, args.host, args.port)} (Ctrl+C stops it)", flush=True)
     page.block_thread()
     return 0

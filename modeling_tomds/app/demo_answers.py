@@ -2,73 +2,87 @@
 
 import io
 import logging
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from html import escape
 from pathlib import Path
+from typing import NamedTuple
 
+from tomds.app.citations import CitedSummary
+from tomds.app.notes import TOO_FEW_WORDS
 from tomds.app.page import render_page
-from tomds.app.report import UNUSABLE_INPUT, unused_file_warnings
 from tomds.app.summarizer import Summarizer
 from tomds.data import files
-from tomds.data.files import File, FileText, Sources, read_files
-from tomds.errors import TomdsError
+from tomds.data.files import File, Sources, read_files
+from tomds.data.templates import render_template
+from tomds.errors import OptionError, TomdsError
 from tomds.text.topic import Topic
 
 PASTED_TEXT = "pasted text"
-WELCOME = (
-    '<div class="answer"><p class="welcome">Add text, Markdown, HTML, PDF, DOCX, CSV or JSON files, and type a topic. '
-    "The summary appears here beside its evidence. Without a topic, it gives the main content.</p></div>"
-)
+READING_OPTIONS = "Reading options"
+# The form's field for each option of the command line that a message may name.
+LABELS = {"max-words": "Most words", "column": "Text column of tables", "encoding": "Encoding of text files"}
 
 
-def answer(
-    summarizer: Summarizer,
-    uploads: list[str] | None,
-    pasted: str | None,
-    topic: str | None,
-    max_words: int | None,
-    column: str | None,
-    encoding: str | None,
-) -> str:
+class Form(NamedTuple):
+    uploads: list[str] | None
+    pasted: str | None
+    topic: str | None
+    max_words: int | None
+    by_document: bool
+    whole_sources: bool
+    column: str | None
+    encoding: str | None
+
+
+def answer(summarizer: Summarizer, form: Form) -> str:
     try:
-        topic_text = Topic.parse(topic).text
-        if max_words is None or max_words < 1:
-            raise TomdsError("“Most words” must be a whole number of 1 or more.")
-        documents, warnings = _read(tuple(uploads or ()), pasted or "", column, encoding)
-        if not documents:
-            return _html(warnings or ["Add some files, or paste some text."])
-        texts = [document.text for document in documents]
-        result = summarizer.summarize(texts, topic, max_words)
-        analysis = summarizer.analysis_of(result, texts, topic, max_words)
+        topic = Topic.parse(form.topic).text
+        if form.max_words is None or form.max_words < 1:
+            raise TomdsError(f"“{LABELS['max-words']}” must be a whole number of 1 or more.")
+        sources, warnings = _read(tuple(form.uploads or ()), form.pasted or "", form.column, form.encoding)
+        if not sources.documents:
+            return render_answer(warnings or ["Add some files, or paste some text."])
+        records = [document.record() for document in sources.documents]
+        result = summarizer.summarize(records, form.topic, form.max_words, form.by_document)
+        analysis = summarizer.analysis_of(result, records, form.topic, form.max_words)
     except TomdsError as error:
-        return _html([str(error)])
-    if result["status"] not in UNUSABLE_INPUT:
-        warnings = [*warnings, *unused_file_warnings(result, documents)]
-    return _html(warnings, render_page(result, analysis, Sources(documents, skipped={}), topic_text))
+        return render_answer([str(_in_the_forms_words(error))])
+    if result["status"] == "limit_too_small":
+        warnings = [*warnings, str(_in_the_forms_words(TOO_FEW_WORDS))]
+    page = render_page(result, analysis, sources, topic, form.whole_sources)
+    return render_answer(warnings, page, f"{topic}\n\n{CitedSummary(result, sources.documents).as_text()}".lstrip())
+
+
+def render_answer(messages: Sequence[str] = (), page: str = "", printed: str = "") -> str:
+    """With neither messages nor a page, a welcome."""
+    return render_template(__package__, "demo_answer.html", messages=messages, page=page, printed=printed)
+
+
+def _in_the_forms_words(value: object) -> object:
+    if not isinstance(value, OptionError):
+        return value
+    section = "" if value.option == "max-words" else f" under “{READING_OPTIONS}”"
+    return f"{value.cause}; {value.advice} “{LABELS[value.option]}”{section}"
 
 
 @lru_cache(maxsize=1)
-def _read(
-    uploads: tuple[str, ...], pasted: str, column: str | None, encoding: str | None
-) -> tuple[list[FileText], list[str]]:
+def _read(uploads: tuple[str, ...], pasted: str, column: str | None, encoding: str | None) -> tuple[Sources, list[str]]:
     """Kept for the next topic. Gradio stores an upload under a hash of its content, so a path identifies it."""
     text = [File(PASTED_TEXT, io.BytesIO(pasted.encode(errors="replace")))] if pasted.strip() else []
     with _collected_warnings() as warnings:
         uploaded = read_files(_named(uploads), encoding=encoding, column=column, skip_unreadable=True)
-        # Read apart, as the encoding is only for files.
-        documents = uploaded.documents + read_files(text, skip_unreadable=True).documents
-    return documents, warnings
+        typed = read_files(text, skip_unreadable=True)  # read apart, as the encoding is only for files
+    return Sources(uploaded.documents + typed.documents, uploaded.skipped | typed.skipped), warnings
 
 
 def _named(uploads: Sequence[str]) -> Iterator[File]:
     """A browser gives no folders, so files that share a name are numbered."""
-    names: list[str] = []
+    copies: Counter[str] = Counter()
     for path in map(Path, dict.fromkeys(uploads)):
-        names.append(path.name)
-        copies = names.count(path.name)
-        yield File(path.name if copies == 1 else f"{path.stem} ({copies}){path.suffix}", path)
+        copies[path.name] += 1
+        yield File(path.name if copies[path.name] == 1 else f"{path.stem} ({copies[path.name]}){path.suffix}", path)
 
 
 @contextmanager
@@ -78,7 +92,8 @@ def _collected_warnings() -> Iterator[list[str]]:
 
     class Collector(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
-            warnings.append(record.getMessage())
+            values = tuple(map(_in_the_forms_words, record.args or ()))
+            warnings.append(logging.makeLogRecord({"msg": record.msg, "args": values}).getMessage())
 
     logger, collector = logging.getLogger(files.__name__), Collector(logging.WARNING)
     logger.addHandler(collector)
@@ -86,14 +101,3 @@ def _collected_warnings() -> Iterator[list[str]]:
         yield warnings
     finally:
         logger.removeHandler(collector)
-
-
-def _html(messages: Sequence[str], page: str | None = None) -> str:
-    paragraphs = "".join(f"<p>{escape(message)}</p>" for message in messages)
-    notice = f'<div class="messages" role="alert">{paragraphs}</div>' if messages else ""
-    frame = (
-        f'<iframe title="Summary and evidence" sandbox="allow-scripts" srcdoc="{escape(page)}"></iframe>'
-        if page
-        else ""
-    )
-    return f'<div class="answer">{notice}{frame}</div>'

@@ -1,10 +1,11 @@
 """The demo's form and its server. This is the only file that needs Gradio."""
 
-from functools import partial
+from typing import Any
 
 import gradio as gr
 
-from tomds.app.demo_answers import WELCOME, answer
+from tomds.app.demo_answers import LABELS, READING_OPTIONS, Form, answer, render_answer
+from tomds.app.page import asset
 from tomds.app.summarizer import Summarizer
 from tomds.data.files.paths import MAX_FILE_BYTES
 from tomds.errors import TomdsError
@@ -18,41 +19,40 @@ _ENCODINGS = (
     "iso-8859-2",
     "mac-roman",
 )
-_STYLE = """
-#answer .answer { display: flex; flex-direction: column; gap: .5rem; height: calc(100dvh - 3.5rem); min-height: 30rem; }
-#answer iframe { flex: 1; width: 100%; border: 1px solid var(--border-color-primary); border-radius: 8px; }
-#answer .messages { max-height: 30%; overflow: auto; overflow-wrap: anywhere; }
-#answer .messages p { margin: 0 0 .25rem; padding: .6rem 1rem; border-radius: 8px; background: #f59e0b26; }
-#answer .welcome { margin: 25dvh auto 0 !important; max-width: 28rem; font-size: 1.1rem; }
-#files td { padding: .2rem .4rem; font-size: .8rem; }
-#files .download { display: none; }
-"""
 
 
-def build_page(summarizer: Summarizer, max_words: int) -> gr.Blocks:
+def build_page(summarizer: Summarizer, max_words: int, by_document: bool) -> gr.Blocks:
+    def respond(*values: Any) -> str:
+        return answer(summarizer, Form(*values))
+
     page = gr.Blocks(title="TOMDS", analytics_enabled=False, fill_width=True, delete_cache=(_HOUR, 24 * _HOUR))
     with page, gr.Row():
-        with gr.Column(scale=1, min_width=280):
+        with gr.Column(scale=1, min_width=280, elem_id="form"):
             gr.Markdown("## TOMDS")
-            files = gr.File(label="Files", file_count="multiple", height=190, elem_id="files")
-            text = gr.Textbox(label="Or paste text", lines=2, max_lines=4)
+            files = gr.File(label="Files", file_count="multiple", elem_id="files")
+            text = gr.Textbox(label="Pasted text, read with the files", lines=2, max_lines=4)
             topic = gr.Textbox(label="Topic", placeholder="A phrase or a question", max_lines=1)
-            words = gr.Number(max_words, label="Most words", precision=0, step=10)
+            words = gr.Number(max_words, label=LABELS["max-words"], precision=0, step=10)
+            each = gr.Checkbox(by_document, label="An answer from each document", visible=bool(summarizer.by_document))
             button = gr.Button("Summarize", variant="primary")
-            with gr.Accordion("Reading options", open=False):
-                column = gr.Textbox(label="Text column of tables (--column)", max_lines=1)
-                encoding = gr.Dropdown([("Automatic", ""), *_ENCODINGS], label="Encoding of text files (--encoding)")
-        with gr.Column(scale=4, min_width=320):
-            output = gr.HTML(WELCOME, elem_id="answer", padding=False)
+            with gr.Accordion(READING_OPTIONS, open=False):
+                column = gr.Textbox("", label=LABELS["column"], max_lines=1)
+                encoding = gr.Dropdown([("Automatic", ""), *_ENCODINGS], label=LABELS["encoding"])
+                whole = gr.Checkbox(label="Show and save whole sources")
+        with gr.Column(scale=4, min_width=300):
+            output = gr.HTML(render_answer(), elem_id="answer", padding=False)
+        form: list[Any] = [files, text, topic, words, each, whole, column, encoding]
         gr.on(
             [button.click, topic.submit, words.submit],
-            partial(answer, summarizer),
-            [files, text, topic, words, column, encoding],
+            respond,
+            form,
             output,
+            js="(...values) => tomds.submit(...values)",
             api_visibility="private",
             concurrency_limit=1,  # one model, and one log to collect warnings from
             trigger_mode="always_last",
-        )
+        ).then(None, js="() => tomds.reveal()")
+        gr.on([field.change for field in form], None, form, js="(...values) => tomds.compare(...values)")
     return page
 
 
@@ -71,7 +71,8 @@ def launch(page: gr.Blocks, host: str, port: int | None) -> str:
             max_file_size=MAX_FILE_BYTES,
             # The stock themes name web fonts.
             theme=gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["ui-monospace", "monospace"]),
-            css=_STYLE,
+            # Not `css=`, whose rules Gradio confines to the form's container.
+            head=f"<style>{asset('demo.css')}</style><script>{asset('demo.js')}</script>",
             quiet=True,
             prevent_thread_lock=True,
         )

@@ -1,108 +1,91 @@
-"""One self-contained page that shows a summary, its evidence and the paragraphs that the model read.
-
-Spans are cut here and not in the browser, whose strings count UTF-16 units where Python's count code points.
-"""
+"""One self-contained page that shows a summary, its evidence and the passages that the model read."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from importlib.resources import files
 from typing import Any, NamedTuple
 
-from tomds.app.report import EXPLANATIONS, cite
+from tomds.app.citations import CitedSummary, place_of, quote_of
+from tomds.app.excerpts import Excerpt, Mark, around_marks, whole_text
+from tomds.app.notes import document_names, skipped_notes, unused_notes
+from tomds.app.summarizer import Analysis
 from tomds.data.files import FileText, Sources
 from tomds.data.templates import render_template
-from tomds.result import Result
+from tomds.result import Result, Source
 
-WHOLE_TEXT_CHARACTERS = 200_000  # larger input is shown as excerpts, to keep the page light
-CONTEXT_CHARACTERS = 400
-LISTED_DOCUMENTS = 200
+Span = tuple[int, int, int]  # document, start, end
 
 
-class Mark(NamedTuple):
-    start: int
-    end: int
-    sentence: int | None  # the summary sentence that cites the span; None for a selected paragraph
-
-
-class Segment(NamedTuple):
-    text: str
-    sentences: list[int]
-    selected: bool
-
-
-@dataclass(frozen=True)
-class Excerpt:
-    title: str
-    segments: list[Segment]
-
-
-@dataclass(frozen=True)
-class DiscourseUnit:
+class DiscourseUnit(NamedTuple):
     text: str
     relation: str
     dependents: list["DiscourseUnit"]
 
 
-def render_page(result: Result, analysis: Result | None, sources: Sources, topic: str) -> str:
+def render_page(
+    result: Result, analysis: Analysis | None, sources: Sources, topic: str, whole_sources: bool = False
+) -> str:
     documents = sources.documents
     analysis = analysis or {"paragraphs": [], "graph": []}
-    marks: dict[int, list[Mark]] = defaultdict(list)
-    for index, sentence in enumerate(result["sentences"]):
-        for span in sentence["sources"]:
-            marks[span["document"]].append(Mark(span["start"], span["end"], index))
-    for paragraph in analysis["paragraphs"]:
-        marks[paragraph["document"]].append(Mark(paragraph["start"], paragraph["end"], None))
-
-    whole = len(documents) <= LISTED_DOCUMENTS and sum(len(d.text) for d in documents) <= WHOLE_TEXT_CHARACTERS
-    shown = range(len(documents)) if whole else sorted(marks)
-    sentences, places = cite(result, documents)
+    cited = {
+        _span(source): source
+        for each in (*result["sentences"], *result.get("conflicts", []))
+        for source in each["sources"]
+    }
+    numbers = {span: number for number, span in enumerate(cited)}
     return render_template(
         __package__,
         "page.html",
+        style=asset("page.css"),
+        script=asset("page.js"),
         topic=topic,
-        sentences=sentences,
-        places=places,
-        explanation=EXPLANATIONS.get(result["status"]),
         document_count=len(documents),
-        skipped=sources.skipped,
-        whole=whole,
-        excerpts=[excerpt for index in shown for excerpt in _excerpts(documents[index], marks[index], whole)],
+        summary=CitedSummary(result, documents),
+        conflicts=result.get("conflicts", []),
+        notes=[*skipped_notes(sources.skipped), *unused_notes(result, documents)],
+        evidence=list(cited.values()),
+        evidence_of=partial(_evidence_of, numbers),
+        place_of=partial(place_of, documents=documents),
+        quote_of=partial(quote_of, documents=documents),
+        whole_sources=whole_sources,
+        excerpts=list(_excerpts(documents, numbers, analysis, whole_sources)),
         paragraphs=list(_analyzed_paragraphs(analysis, documents)),
     )
 
 
-def _excerpts(document: FileText, marks: Sequence[Mark], whole: bool) -> Iterator[Excerpt]:
-    for start, end in [(0, len(document.text))] if whole else _surroundings(marks, len(document.text)):
-        title = document.file if whole and document.unit != "row" else document.place(start, end)
-        cuts = sorted({start, end, *(cut for mark in marks for cut in mark[:2] if start < cut < end)})
-        segments = []
-        for first, last in pairwise(cuts):
-            covering = {mark.sentence for mark in marks if mark.start <= first < mark.end}
-            cited_by = sorted(sentence for sentence in covering if sentence is not None)
-            segments.append(Segment(document.text[first:last].replace("\f", "\n"), cited_by, None in covering))
-        yield Excerpt(title, segments)
+def asset(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
-def _surroundings(marks: Sequence[Mark], length: int) -> list[tuple[int, int]]:
-    spans: list[tuple[int, int]] = []
-    for mark in sorted(marks, key=lambda mark: mark.start):
-        start, end = max(0, mark.start - CONTEXT_CHARACTERS), min(length, mark.end + CONTEXT_CHARACTERS)
-        if spans and start <= spans[-1][1]:
-            start, previous_end = spans.pop()
-            end = max(end, previous_end)
-        spans.append((start, end))
-    return spans
+def _span(source: Source) -> Span:
+    return source["document"], source["start"], source["end"]
 
 
-def _analyzed_paragraphs(analysis: Result, documents: Sequence[FileText]) -> Iterator[dict[str, Any]]:
+def _evidence_of(numbers: dict[Span, int], sources: Iterable[Source]) -> str:
+    """The numbers by which the page's script finds the marks of these sources."""
+    return " ".join(dict.fromkeys(str(numbers[_span(source)]) for source in sources))
+
+
+def _excerpts(
+    documents: Sequence[FileText], numbers: dict[Span, int], analysis: Analysis, whole: bool
+) -> Iterator[Excerpt]:
+    marks: dict[int, list[Mark]] = defaultdict(list)
+    for (index, start, end), number in numbers.items():
+        marks[index].append(Mark(start, end, number))
+    for paragraph in analysis["paragraphs"]:
+        marks[paragraph["document"]].append(Mark(paragraph["start"], paragraph["end"], None))
+    for index, (document, name) in enumerate(zip(documents, document_names(documents), strict=True)):
+        yield from [whole_text(document, name, marks[index])] if whole else around_marks(document, marks[index])
+
+
+def _analyzed_paragraphs(analysis: Analysis, documents: Sequence[FileText]) -> Iterator[dict[str, Any]]:
     for index, paragraph in enumerate(analysis["paragraphs"]):
-        document = documents[paragraph["document"]]
         yield {
-            "place": document.place(paragraph["start"], paragraph["end"]),
+            "place": place_of(paragraph, documents),
             "score": paragraph["score"],
             "heads": [head + 1 for head, dependent in analysis["graph"] if dependent == index],
-            "tree": _dependents(paragraph, document.text, -1),
+            "tree": _dependents(paragraph, documents[paragraph["document"]].text, -1),
         }
 
 

@@ -4,12 +4,13 @@ import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from filelock import FileLock
 
 from tomds.errors import TomdsError
-from tomds.result import Result
+
+Line = dict[str, Any]  # a result or a failure, as the file holds it
 
 _OPENING = b'{"row": '
 
@@ -39,7 +40,7 @@ class ResultFile:
     def failures(self) -> int:
         return sum(status == "error" for status in self._statuses.values())
 
-    def add(self, row: int, result: Result) -> None:
+    def add(self, row: int, result: Line) -> None:
         line = json.dumps({"row": row, **result, "fingerprint": self._fingerprints[row]}) + "\n"
         with self._lock, self._path.open("a+b") as file:
             self._catch_up(file)
@@ -74,21 +75,22 @@ class ResultFile:
                 copy.writelines(line for line in file if line not in outdated)
             os.replace(draft, self._path)
 
-    def _parse(self, line: bytes) -> Result | None:
+    def _parse(self, line: bytes) -> Line | None:
         """None for a blank line, or one that a kill has cut short. Anything that is not ours is left untouched."""
         if line.isspace() or (not line.endswith(b"\n") and _OPENING.startswith(line[: len(_OPENING)])):
             return None
         try:
-            record: Result = json.loads(line)
+            record: Line = json.loads(line)
             is_ours = self._is_current(record) or record["status"] == "error"
         except (ValueError, KeyError, TypeError) as error:
             raise TomdsError(f"{self._path}: is not the output of a batch; choose another --output") from error
         if not is_ours:
             raise TomdsError(
-                f"{self._path}: row {record['row']} was summarized from other data, or with another --model or "
-                "--max-words; choose another --output, or delete this file to start again"
+                f"{self._path}: row {record['row']} was summarized from other data, by another model or version, or "
+                "with another --max-words, --check or --by-document; choose another --output, or delete this file "
+                "to start again"
             )
         return record
 
-    def _is_current(self, record: Result) -> bool:
+    def _is_current(self, record: Line) -> bool:
         return bool(record["fingerprint"] == self._fingerprints.get(record["row"]))

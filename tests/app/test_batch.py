@@ -10,6 +10,7 @@ import pytest
 from tomds.app import batch
 from tomds.app.results import ResultFile
 from tomds.app.summarizer import Summarizer
+from tomds.errors import TomdsError
 from tomds.evaluation.baselines import load_baseline
 
 BATCH = ("batch", "data.jsonl", "--output", "out.jsonl", "--model", "lead")
@@ -64,23 +65,39 @@ def test_a_bad_row_is_reported_and_is_redone_once_corrected(tomds):
     assert_each_row_once(4)
 
 
-def test_results_are_written_as_they_come_and_a_crash_only_puts_off_its_row(tomds, monkeypatch):
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [
+        (MemoryError("too big"), "MemoryError: too big"),
+        (TomdsError("cannot load the ranker"), "cannot load the ranker"),
+    ],
+)
+def test_results_are_written_as_they_come_and_a_crash_only_puts_off_its_row(tomds, monkeypatch, error, message):
     written = []
 
     def summarize(documents, topic, max_words):
         written.append(len(records()))
         if "2" in documents[0]:
-            raise MemoryError("too big")
+            raise error
         return load_baseline("lead")(documents, topic, max_words)
 
     monkeypatch.setattr(batch, "load_summarizer", lambda *_: Summarizer(summarize))
     write_data(3)
-    assert "data.jsonl, row 2: MemoryError: too big" in tomds(*BATCH).err
+    assert f"data.jsonl, row 2: {message}" in tomds(*BATCH).err
     assert written == [0, 1, 2]
     assert [record["status"] for record in records()] == ["ok", "error", "ok"]
     monkeypatch.setattr(batch, "load_summarizer", lambda *_: Summarizer(load_baseline("lead")))
     assert tomds(*BATCH).status == 0
     assert_each_row_once(3)
+
+
+def test_a_row_may_hold_records_and_its_own_limit(tomds, monkeypatch, stub_model):
+    monkeypatch.setattr(batch, "load_summarizer", lambda *_: stub_model)
+    row = {"documents": [{"title": "Notice", "text": "The bridge is shut."}]}
+    write_data(2, {1: json.dumps({**row, "max_words": 4}), 2: json.dumps(row)})
+    assert tomds(*BATCH, "--max-words", 3).status == 0
+    assert [record["status"] for record in records()] == ["ok", "limit_too_small"]
+    assert records()[0]["sentences"][0]["sources"][0]["context"] == "Notice"
 
 
 def test_a_killed_batch_resumes(tomds):

@@ -8,6 +8,7 @@ import pytest
 
 from tomds.app import summarize
 from tomds.app.summarizer import Summarizer
+from tomds.result import build_result
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 LEAD = ("--model", "lead")
@@ -20,8 +21,7 @@ def answer_with(monkeypatch):
     def install(status):
         def answer(documents, topic, max_words):
             topics.append(topic)
-            coverage = [{"paragraphs": 1, "used": 0} for _ in documents]
-            return {"summary_text": "", "status": status, "sentences": [], "coverage": coverage}
+            return build_result(status, coverage=[{"paragraphs": 1, "used": 0} for _ in documents])
 
         topics = []
         monkeypatch.setattr(summarize, "load_summarizer", lambda *_: Summarizer(answer))
@@ -52,11 +52,36 @@ def test_json_adds_places_and_skipped_files_to_the_result(tomds):
     Path("photo.png").write_bytes(bytes(64))
     result = json.loads(tomds("summarize", ".", "--json", *LEAD).out)
     assert result["summary_text"] == "The bridge is shut."
-    assert result["sentences"][0]["sources"] == [
-        {"document": 0, "start": 1, "end": 20, "file": "a.txt", "line": 2, "quote": "The bridge is shut."}
-    ]
-    assert result["coverage"] == [{"paragraphs": 1, "used": 1, "file": "a.txt"}]
+    place = {"document": 0, "start": 1, "end": 20, "file": "a.txt", "line": 2, "quote": "The bridge is shut."}
+    assert result["sentences"][0]["sources"][0].items() >= place.items()
+    assert result["coverage"][0].items() >= {"paragraphs": 1, "used": 1, "file": "a.txt", "name": "a.txt"}.items()
     assert [skipped["file"] for skipped in result["skipped"]] == ["photo.png"]
+
+
+def test_json_locates_the_sources_of_conflicts(tomds, monkeypatch):
+    source = {"document": 0, "start": 1, "end": 9, "id": None, "context": ""}
+    result = build_result("ok", [], [{"paragraphs": 1, "used": 1}], [{"sources": [source], "latest": 0}])
+    monkeypatch.setattr(summarize, "load_summarizer", lambda *_: Summarizer(lambda *_: result))
+    located = {**source, "file": "standard input", "line": 2, "quote": "97 died."}
+    outcome = tomds("summarize", "--json", stdin=b"\n97 died.")
+    assert json.loads(outcome.out)["conflicts"] == [{"sources": [located], "latest": 0}]
+
+
+def test_each_document_gets_an_answer_or_a_note(tomds, monkeypatch, stub_model, cases):
+    monkeypatch.setattr(summarize, "load_summarizer", lambda *_: stub_model)
+    Path("a.txt").write_text(cases.A)
+    Path("b.csv").write_text(f"text\n{cases.C}\n{cases.B}")
+    command = ("summarize", ".", "--topic", cases.T, "--by-document")
+    status, out, err = tomds(*command)
+    assert status == 0 and "Not used" not in err
+    assert out.split("\n\n") == [
+        "a.txt\nThe Orlen Bridge opened in 1931. [1]",
+        "b.csv, row 2\nNo answer: it says nothing about this topic.",
+        "b.csv, row 3\nFloods closed the Orlen Bridge in 1987. [2]",
+        "[1] a.txt, line 1\n[2] b.csv, row 3\n",
+    ]
+    last = json.loads(tomds(*command, "--json").out)["documents"][2]
+    assert (last["name"], last["sentences"][0]["sources"][0]["row"]) == ("b.csv, row 3", 3)
 
 
 def test_every_example_is_read_and_the_summary_keeps_to_its_length(tomds):
@@ -69,7 +94,7 @@ def test_a_file_without_prose_is_named(tomds):
     Path("a.txt").write_text("The bridge is shut.")
     Path("b.html").write_text("<html><body><h1>403 Forbidden</h1></body></html>")
     status, out, err = tomds("summarize", ".", *LEAD)
-    assert status == 0 and "Forbidden" not in out and "b.html: not used" in err
+    assert status == 0 and "Forbidden" not in out and err.splitlines()[-1].endswith("): b.html")
 
 
 @pytest.mark.parametrize(
@@ -115,6 +140,9 @@ def test_an_empty_summary_is_explained(tomds, answer_with, status, exit_status, 
         (["--encoding", "klingon"], "unknown encoding"),
         (["--html", "missing/page.html"], "missing/page.html: cannot be written"),
         (["--html", "a.txt/page.html"], "a.txt/page.html: cannot be written"),
+        (["--whole-sources"], "is for the page that --html writes"),
+        (["--by-document", *LEAD], "--by-document needs a TOMDS model, and lead is a baseline"),
+        (["--check", "wording", *LEAD], "--check needs a TOMDS model"),
         (["--html", "a.txt"], "a.txt: is one of the files to summarize"),
     ],
 )

@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,36 @@ def test_a_batch_goes_on_past_a_cluster_without_text(tomds, tiny_folder, cases):
     Path("data.json").write_text(json.dumps(rows))
     assert tomds("batch", "data.json", "--output", "out.jsonl", "--model", tiny_folder).status == 0
     assert [json.loads(line)["status"] for line in Path("out.jsonl").read_text().splitlines()] == ["no_text", "ok"]
+
+
+def test_a_resumed_batch_never_mixes_models_or_checks(tomds, tiny_folder, build_tiny, cases):
+    shutil.copytree(tiny_folder, "model")
+    command = ("batch", "data.json", "--output", "out.jsonl", "--model", "model")
+    Path("data.json").write_text(json.dumps([{"documents": [cases.A]}]))
+    assert tomds(*command).status == 0
+    before = Path("out.jsonl").read_text()
+    Path("data.json").write_text(json.dumps([{"documents": [cases.A]}, {"documents": [cases.B]}]))
+    for option in (["--check", "off"], ["--by-document"]):
+        assert "row 1 was summarized from other data" in tomds(*command, *option).err
+    model, _ = build_tiny()
+    next(model.parameters()).data += 1
+    model.save_pretrained("model")
+    assert "by another model" in tomds(*command).err
+    assert Path("out.jsonl").read_text() == before
+
+
+def test_the_check_reaches_the_loader_and_each_call(tomds, monkeypatch, stub_model, cases):
+    loads, calls = [], []
+
+    def pipe(cluster, **options):
+        calls.append(options)
+        return [stub_model.by_document(**cluster, max_words=50)]
+
+    pipe.analyze = stub_model.analyze
+    monkeypatch.setattr("tomds.hub.load_pipeline", lambda model, **options: loads.append(options) or pipe)
+    assert tomds("summarize", "--check", "wording", "--by-document", stdin=cases.A.encode()).status == 0
+    assert loads == [{"precision": "auto", "device": None, "check": "wording"}]
+    assert calls == [{"max_words": 120, "check": "wording", "by_document": True}]
 
 
 def test_a_folder_that_holds_no_model_gets_one_message(tomds):
