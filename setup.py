@@ -50,6 +50,7 @@ setup(
         "all": [*DEMO, *WIKISUM],
         "test": [*DEMO, *WIKISUM, "hypothesis", "playwright", "pytest"],
         "benchmarks": ["ctranslate2", "sumy"],
+        "llama": ["llama-cpp-python"],  # apart, since it is compiled on install
     },
     entry_points={"console_scripts": ["tomds = tomds.app.cli:main"]},
 )

@@ -14,12 +14,21 @@ from tomds.errors import TomdsError
 from tomds.evaluation.baselines import is_baseline
 from tomds.evaluation.page import render_html
 from tomds.evaluation.predictions import System
-from tomds.evaluation.report import Figures, Report, figures
+from tomds.evaluation.report import Figures, Report, figures, overview
 from tomds.evaluation.scoring import evaluate
 from tomds.evaluation.systems import named_system
-from tomds.evaluation.tables import MAIN_ROUGES, Table, format_difference, tables
+from tomds.evaluation.tables import MAIN_ROUGES, Table, format_difference, render_text
 
 SYSTEMS = "rerank-bart,tomds,bart,random,lead,coverage,lexrank,textrank,centroid,topline"
+
+
+def add_engine_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--engine",
+        choices=("ctranslate2", "transformers"),
+        default="ctranslate2",
+        help="generates for the BART baselines (default: %(default)s)",
+    )
 
 
 def load_system(name: str, engine: str) -> System:
@@ -60,12 +69,7 @@ def main() -> None:
     add_panel_arguments(parser)
     add_cache_argument(parser)
     parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS), help="(default: all)")
-    parser.add_argument(
-        "--engine",
-        choices=("ctranslate2", "transformers"),
-        default="ctranslate2",
-        help="generates for the BART baselines (default: %(default)s)",
-    )
+    add_engine_argument(parser)
     parser.add_argument("--json", action="store_true", help="print all figures as JSON instead of tables")
     parser.add_argument("--html", type=Path, metavar="DIR", help="also write a report for each set")
     add_scoring_arguments(parser, SYSTEMS)
@@ -75,14 +79,14 @@ def main() -> None:
     except TomdsError as error:
         sys.exit(str(error))
 
-    against = args.against or args.systems[0]
-    overall = figures(list(reports.values()), against)
+    overall = overview(list(reports.values()), args.against)
+    against = overall["against"]
     by_set = {name: figures([report], against) for name, report in reports.items()}
     if args.json:
-        print(json.dumps({"against": against, "systems": overall, "sets": by_set}, indent=2))
+        print(json.dumps(overall | {"sets": by_set}, indent=2))
     else:
-        print(f"{sum(len(report.examples) for report in reports.values())} examples, seed {args.seed}.")
-        for table in [*tables(overall, against), *tables_by_set(by_set, args.systems, against)]:
+        print(f"Seed {args.seed}. {render_text(overall)}")
+        for table in tables_by_set(by_set, list(overall["systems"]), against):
             print(f"\n{table.markdown()}")
     if args.html:
         args.html.mkdir(parents=True, exist_ok=True)

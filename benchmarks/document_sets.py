@@ -63,7 +63,7 @@ _COLUMNS = {kind: (ROUGE_HEADINGS[kind], 1) for kind in ROUGES} | {
 
 def ingredients() -> str:
     """Changes with the recipe, the ranker or the parser, which leaves earlier runs behind."""
-    reader = (WEIGHTS / name for name in ("ranker.safetensors", "parser.safetensors", "glosses.json"))
+    reader = (WEIGHTS / name for name in ("ranker.safetensors", "parser.safetensors"))
     return digest(RECIPES / "few-shot.yaml", FOLDER / "presets" / "warm-start.yaml", *reader)
 
 

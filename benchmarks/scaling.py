@@ -46,7 +46,7 @@ def run_program(arguments: list[str]) -> None:
 def cluster_of(examples: list[Example], size: int) -> tuple[list[str], str]:
     """The first example's topic, over as many documents as make `size` words."""
     documents: list[str] = []
-    for document in dict.fromkeys(document for example in examples for document in example.documents):
+    for document in dict.fromkeys(document for example in examples for document in example.texts):
         documents.append(document if count_words(document) < size else " ".join(document.split(" ")[:size]))
         if (size := size - count_words(documents[-1])) <= 0:
             break
@@ -84,7 +84,7 @@ def main() -> None:
         print(f"{size:,} words, whole job: {first:.2f} s; a second topic: {second:.2f} s", flush=True)
 
     for call, example in enumerate(pool[: args.calls], 1):
-        summarize([document[:300] for document in example.documents[:3]], topic="overview", max_words=15)
+        summarize([document[:300] for document in example.texts[:3]], topic="overview", max_words=15)
         if call % max(args.calls // 4, 1) == 0:
             print(f"after {call} short calls: {process.memory_info().rss / 1e9:.2f} GB resident", flush=True)
 

@@ -1,5 +1,6 @@
 """Tiny random models, built without any download."""
 
+import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -136,3 +137,13 @@ def make_pdf():
         )
 
     return make
+
+
+@pytest.fixture(scope="module")
+def browser():
+    sync_api = pytest.importorskip("playwright.sync_api")
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if chromium is None:
+        pytest.skip("needs Chromium on PATH")
+    with sync_api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

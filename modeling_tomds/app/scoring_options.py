@@ -26,7 +26,8 @@ def add_scoring_arguments(parser: argparse.ArgumentParser, systems: str) -> None
         type=names,
         default=systems,
         metavar="A,B",
-        help=f"tomds, a model's folder or Hub id, {', '.join(BASELINES)} or topline (default: {systems})",
+        help="tomds or a model's folder or Hub id, each with an optional :wording, :facts or :off; "
+        f"{', '.join(BASELINES)} or topline; or NAME=FILE.json for ready-made summaries (default: {systems})",
     )
     group.add_argument("--against", metavar="A", help="the system to compare the others with (default: the first)")
     group.add_argument("--refresh", type=names, default=(), metavar="A,B", help="run these again, even if cached")
@@ -35,6 +36,31 @@ def add_scoring_arguments(parser: argparse.ArgumentParser, systems: str) -> None
     group.add_argument("--judge-systems", type=names, metavar="A,B", help="judge only these")
     group.add_argument("--judge-limit", type=positive, metavar="K", help="judge only a dataset's first K examples")
     group.add_argument("--judge-model", metavar="MODEL", help=f"(default: {NLI_MODEL})")
+
+
+def add_rating_arguments(parser: argparse.ArgumentParser, part_words: int | None = None) -> None:
+    group = parser.add_argument_group("blind rating")
+    steps = group.add_mutually_exclusive_group()
+    steps.add_argument(
+        "--sheet",
+        type=Path,
+        metavar="DIR",
+        help="write a sheet for raters into a new folder, and its key beside that as DIR.key.json",
+    )
+    steps.add_argument(
+        "--ratings",
+        type=Path,
+        nargs="+",
+        metavar="FILE",
+        help="read raters' files back; give the sheet's key in place of the data, and no system runs",
+    )
+    group.add_argument(
+        "--part-words",
+        type=positive,
+        default=part_words,
+        metavar="N",
+        help=f"split the text sheet into parts of at most N words (default: {part_words or 'one part'})",
+    )
 
 
 def open_cache(args: argparse.Namespace) -> Cache:
@@ -46,9 +72,9 @@ def open_cache(args: argparse.Namespace) -> Cache:
 def scoring_options(args: argparse.Namespace) -> dict[str, Any]:
     """The keywords of `evaluate` that these options set."""
     from tomds.evaluation.judge import Judge
-    from tomds.evaluation.systems import check_among
+    from tomds.evaluation.systems import check_among, system_label
 
-    check_among(args.systems, [args.against] if args.against else [])
+    check_among(list(map(system_label, args.systems)), [args.against] if args.against else [])
     cache = open_cache(args)
     judging = args.judge or args.judge_systems or args.judge_limit or args.judge_model
     return {

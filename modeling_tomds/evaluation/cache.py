@@ -3,6 +3,7 @@
 import hashlib
 import json
 import sqlite3
+from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,12 @@ class Cache:
 
     def put(self, key: object, value: object) -> None:
         self._database.execute("INSERT OR REPLACE INTO entries VALUES (?, ?)", [_digest(key), json.dumps(value)])
+
+
+def code_digest(*patterns: str) -> str:
+    """Changes with any of the package's files that match, so that what they made is left behind."""
+    root = Path(str(files("tomds")))
+    return _digest([file.read_text(encoding="utf-8") for pattern in patterns for file in sorted(root.glob(pattern))])
 
 
 def _digest(key: object) -> str:

@@ -2,26 +2,30 @@
 
 from collections.abc import Iterable
 from statistics import fmean
-from typing import Any
+from typing import Any, get_args
 
+from tomds.evaluation.predictions import Output
 from tomds.evaluation.source_index import SourceIndex
-from tomds.result import Result
+from tomds.result import Origin
 from tomds.text.facts import Facts
 from tomds.text.sentences import split_sentences
 from tomds.text.words import content_words, count_words, words
+
+ORIGINS = get_args(Origin)
 
 Scores = dict[str, float | None]
 """None marks a measure that does not apply, such as a share of the sentences of an empty summary."""
 
 
-def diagnose(result: Result, source: SourceIndex) -> Scores:
+def diagnose(result: Output, source: SourceIndex) -> Scores:
     text = result["summary_text"]
     sentences = [words(sentence["text"]) for sentence in summary_sentences(result)]
+    origins = [sentence["origin"] for sentence in summary_sentences(result) if "origin" in sentence]
     distances = [source.edit_distance(tokens) for tokens in sentences]
     return {
         "novel": percent(word not in source.vocabulary for word in content_words(text)),
         "novel_numbers": percent(number not in source.numbers for number in Facts.of(text).numbers),
-        "replaced": percent(each["origin"] == "replaced" for each in summary_sentences(result) if "origin" in each),
+        **{origin: percent(each == origin for each in origins) for origin in ORIGINS},
         "copied": percent(distance == 0 for distance in distances),
         "ed": mean(distances),
         "ed_per_word": mean(distance / len(tokens) for distance, tokens in zip(distances, sentences, strict=True)),
@@ -30,7 +34,7 @@ def diagnose(result: Result, source: SourceIndex) -> Scores:
     }
 
 
-def summary_sentences(result: Result) -> list[dict[str, Any]]:
+def summary_sentences(result: Output) -> list[dict[str, Any]]:
     """The sentences that hold a word, as the system marked them if it did."""
     sentences = result.get("sentences") or [{"text": text} for text in split_sentences(result["summary_text"])]
     return [sentence for sentence in sentences if words(sentence["text"])]

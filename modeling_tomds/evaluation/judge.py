@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from tomds.errors import TomdsError
 from tomds.evaluation.cache import Cache
 from tomds.evaluation.diagnostics import summary_sentences
+from tomds.evaluation.predictions import Output
 from tomds.evaluation.pretrained import NLI_MODEL
 from tomds.evaluation.source_index import SourceIndex
-from tomds.result import Result
 
 if TYPE_CHECKING:
     from tomds.evaluation.pair_classifier import PairClassifier
@@ -21,7 +21,7 @@ class Judge:
     def __init__(self, checkpoint: str = NLI_MODEL, cache: Cache | None = None) -> None:
         self.checkpoint, self.cache = checkpoint, cache or Cache()
 
-    def __call__(self, result: Result, source: SourceIndex) -> list[bool]:
+    def __call__(self, result: Output, source: SourceIndex) -> list[bool]:
         """A verdict for each of the summary's sentences."""
         sentences = summary_sentences(result)
         return self.entails([(source.premise(s["text"], s.get("sources", ())), s["text"]) for s in sentences])

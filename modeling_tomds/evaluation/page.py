@@ -5,9 +5,9 @@ from typing import Any
 
 from tomds.data.templates import render_template
 from tomds.evaluation.diagnostics import summary_sentences
-from tomds.evaluation.report import Figures, Report, Scored
+from tomds.evaluation.report import Figures, Report, ScoredSummary
 from tomds.evaluation.systems import CEILING, FLOOR
-from tomds.evaluation.tables import MAIN_ROUGES, ROUGE_HEADINGS, tables
+from tomds.evaluation.tables import MAIN_ROUGES, ROUGE_HEADINGS, describe_run, findings, tables
 from tomds.text.topic import Topic
 
 
@@ -17,15 +17,17 @@ def render_html(report: Report, title: str = "Evaluation", against: str | None =
         {
             "example": example,
             "topic": Topic.parse(example.topic).text,
+            "max_words": max_words,
             "summaries": {name: _summary(rows[index]) for name, rows in report.systems.items()},
         }
-        for index, example in enumerate(report.examples)
+        for index, (example, max_words) in enumerate(zip(report.examples, report.limits, strict=True))
     ]
     return render_template(
         __package__,
         "report.html",
         title=title,
-        overview=overview,
+        run=describe_run(overview),
+        findings=findings(overview),
         charts=[_chart(overview["systems"], kind) for kind in MAIN_ROUGES],
         tables=tables(overview["systems"], overview["against"]),
         examples=examples,
@@ -54,7 +56,8 @@ def _chart(figures: Figures, kind: str) -> dict[str, Any]:
     return {"heading": ROUGE_HEADINGS[kind], "marks": marks, "band": band if len(band) == 2 else None}
 
 
-def _summary(scored: Scored) -> dict[str, Any]:
+def _summary(scored: ScoredSummary) -> dict[str, Any]:
     texts = [sentence["text"] for sentence in summary_sentences(scored.result)]
     sentences = list(zip_longest(texts, scored.verdicts or []))
-    return {"sentences": sentences, "scores": scored.scores, "status": scored.result.get("status", "ok")}
+    status = scored.result.get("status", "ok")
+    return {"sentences": sentences, "scores": scored.own_scores, "draws": scored.draws, "status": status}

@@ -1,8 +1,12 @@
 """Lays figures out as tables, for the terminal, Markdown and HTML alike."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from tomds.evaluation.report import Figures
+from tomds.evaluation.diagnostics import ORIGINS
+from tomds.evaluation.report import DECIDING, Figures
+from tomds.evaluation.standings import describe_standing
+from tomds.evaluation.systems import CEILING
 
 ROUGE_HEADINGS = {"rouge1": "R-1", "rouge2": "R-2", "rougeL": "R-L", "rougeLsum": "R-Lsum", "rougeSU4": "R-SU4"}
 MAIN_ROUGES = ("rouge1", "rouge2", "rougeLsum")
@@ -15,10 +19,15 @@ _QUALITY = {kind: (heading, 1) for kind, heading in ROUGE_HEADINGS.items()} | {
     "entailed": ("Entailed %", 1),
     "steering": ("Steering %", 0),
 }
+_RATINGS = {
+    "rating": ("Rating, 1 to 5", 2),
+    "rated_good": ("Rated 4 or 5 %", 0),
+    "with_false_sentence": ("With a false sentence %", 0),
+}
+_ORIGINS = {origin: (f"{origin.capitalize()} %", 0) for origin in ORIGINS}
 _STYLE = {
     "words": ("Words", 0),
     "copied": ("Copied %", 0),
-    "replaced": ("Replaced %", 0),
     "ed": ("ED", 1),
     "ed_per_word": ("ED/w", 2),
     "repetition": ("Repeats %", 1),
@@ -44,19 +53,62 @@ class Table:
         return "\n".join([self.title, "", *(f"| {' | '.join(line)} |" for line in padded)])
 
 
+def render_text(overview: dict[str, Any]) -> str:
+    """The report for a terminal."""
+    found = tables(overview["systems"], overview["against"])
+    return "\n\n".join(["\n".join([describe_run(overview), *findings(overview)]), *(t.markdown() for t in found)])
+
+
+def describe_run(overview: dict[str, Any]) -> str:
+    limits = dict.fromkeys([overview["lowest_max_words"], overview["max_words"]])
+    return f"Examples: {overview['examples']}. Words allowed: {' to '.join(map(str, limits))}."
+
+
+def findings(overview: dict[str, Any]) -> list[str]:
+    """In words, which system is best and which cannot be told apart from it."""
+    found = [describe_standing(DECIDING[kind], standing) for kind, standing in overview["standings"].items()]
+    if found and CEILING in overview["systems"]:
+        found.append(f"The {CEILING} does not compete, since it looks at the references.")
+    return found
+
+
 def tables(figures: Figures, against: str) -> list[Table]:
     """Every table that has something to show."""
     found = [
+        *_ratings(figures, against),
         _measures("Content and faithfulness", figures, _QUALITY),
         _measures("Style and cost", figures, _STYLE),
+        _measures("Origin of the sentences", _having("quoted", figures), _ORIGINS),
         _advances(figures),
         _differences(figures, against),
     ]
     return [table for table in found if table.rows]
 
 
-def format_difference(difference: dict[str, float]) -> str:
-    return f"{difference['mean']:+z.1f} [{difference['low']:+z.1f}, {difference['high']:+z.1f}]"
+def format_difference(difference: dict[str, float], decimals: int = 1) -> str:
+    mean, low, high = (f"{difference[key]:+z.{decimals}f}" for key in ("mean", "low", "high"))
+    return f"{mean} [{low}, {high}]"
+
+
+def _having(measure: str, figures: Figures) -> Figures:
+    return {name: row for name, row in figures.items() if row.get(measure) is not None}
+
+
+def _ratings(figures: Figures, against: str) -> list[Table]:
+    header, means, differences = ["System", *(heading for heading, _ in _RATINGS.values())], [], []
+    for name, row in _having("rating", figures).items():
+        means.append([name, *(_with_interval(row, key, decimals) for key, (_, decimals) in _RATINGS.items())])
+        if name != against:
+            gaps = (format_difference(row["differences"][key], decimals) for key, (_, decimals) in _RATINGS.items())
+            differences.append([name, *gaps])
+    return [
+        Table("Blind rating, with 95% intervals", header, means),
+        Table(f"Rating's difference from {against}, with its 95% paired bootstrap interval", header, differences),
+    ]
+
+
+def _with_interval(row: dict[str, Any], key: str, decimals: int) -> str:
+    return "{} [{}, {}]".format(*(_number(value, decimals) for value in (row[key], *row["intervals"][key])))
 
 
 def _measures(title: str, figures: Figures, columns: dict[str, tuple[str, int]]) -> Table:

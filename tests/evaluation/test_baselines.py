@@ -13,10 +13,11 @@ from tomds.evaluation.baselines.engine import TransformersEngine
 from tomds.evaluation.baselines.rerank_bart import RerankBart, even_paragraphs
 from tomds.evaluation.cross_encoder import CrossEncoder
 from tomds.evaluation.tfidf import term_vectors, tfidf_centrality, tfidf_relevance
-from tomds.text.paragraphs import read_paragraphs
+from tomds.text.context import Context
+from tomds.text.paragraphs import Paragraph, Sentence, read_paragraphs
 from tomds.text.words import content_words, count_words, words
 
-EXTRACTIVE = [name for name in BASELINES if name not in BART_BASELINES]
+EXTRACTIVE = [name for name in BASELINES if name not in (*BART_BASELINES, "chat")]
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +49,34 @@ def test_extracts_cope_with_little_or_no_text(name):
     assert summarize([])["status"] == summarize([""])["status"] == "no_text"
     assert summarize("It is so.")["summary_text"] == "It is so."
     assert summarize(["The bridge is shut today."], None, 2)["summary_text"] == ""
+
+
+def test_a_source_echoes_its_documents_id(documents):
+    result = load_baseline("lead")([{"id": "a", "text": documents[0]}, documents[1]])
+    assert [sentence["sources"][0]["id"] for sentence in result["sentences"]] == ["a", "a", None, None]
+    assert result["conflicts"] == []
+
+
+@pytest.fixture
+def meeting(monkeypatch):
+    def said(speaker, *texts):
+        return Paragraph(tuple(Sentence(0, 0, 1, text, Context(speaker=speaker)) for text in texts))
+
+    heading = Paragraph((Sentence(0, 0, 1, "Minutes", form="heading"),))
+    paragraphs = [heading, said("Ann", "I object.", "It is dear."), said("Bob", "I object.")]
+    monkeypatch.setattr("tomds.evaluation.baselines.base.read_paragraphs", lambda _: paragraphs)
+    return Example("", None, [""])
+
+
+def test_extracts_name_their_speakers_within_the_limit_and_skip_headings(meeting):
+    ((result,),) = load_baseline("lead").predict([meeting], 6)
+    assert result["summary_text"] == "Ann: I object. Bob: I object."
+    assert [sentence["sources"][0]["context"] for sentence in result["sentences"]] == ["Ann", "Bob"]
+
+
+def test_a_model_reads_each_turn_after_its_speakers_name(meeting, engine):
+    _, _, brief = RerankBart(engine, pytest.fail).prepare(meeting)
+    assert brief.passages == ["Ann: I object. It is dear. Bob: I object."]
 
 
 def test_bad_arguments_are_named():

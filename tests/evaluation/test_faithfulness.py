@@ -20,7 +20,7 @@ def test_a_copy_and_an_invention(source):
     scores = diagnose({"summary_text": "The Orlen Bridge opened in 1931. Fire closed the Orlen Bridge."}, source)
     assert scores == pytest.approx(
         {"novel": 100 / 8, "copied": 50, "ed": 1.5, "ed_per_word": 0.3, "repetition": 100 / 9, "words": 11}
-        | {"novel_numbers": 0, "replaced": None}
+        | {"novel_numbers": 0, "quoted": None, "edited": None, "written": None, "replaced": None}
     )
 
 
@@ -30,7 +30,7 @@ def test_an_invented_number_and_a_replaced_sentence(source):
         {"text": "It shut in 1066.", "origin": "written"},
     ]
     scores = diagnose({"summary_text": "It opened in 1931. It shut in 1066.", "sentences": sentences}, source)
-    assert (scores["novel_numbers"], scores["replaced"]) == (50, 50)
+    assert [scores[key] for key in ("novel_numbers", "quoted", "edited", "written", "replaced")] == [50, 0, 0, 50, 50]
 
 
 def test_an_empty_summary_has_no_shares(source):
@@ -60,11 +60,27 @@ def test_the_premise_is_the_cited_sentence_even_if_another_fits_better(source):
     assert source.premise("Floods closed the bridge.", [citation]) == "The Tarn Street bakery sells rye bread."
 
 
+def test_the_premise_gives_each_cited_context_once(source, documents):
+    citations = [
+        {"document": 1, "start": 0, "end": len(documents[1]), "context": "Myths"},
+        {"document": 2, "start": 0, "end": 5, "context": "Shops > Ann"},
+    ]
+    assert source.premise("Floods.", citations) == (
+        f"Myths: {documents[1]} Shops > Ann: The Tarn Street bakery sells rye bread."
+    )
+
+
+def test_a_documents_title_and_date_are_not_novel():
+    source = SourceIndex([{"title": "Harbour notice", "date": "2024", "text": "Fees rise."}])
+    scores = diagnose({"summary_text": "Harbour notice, 2024: Fees rise."}, source)
+    assert (scores["novel"], scores["novel_numbers"]) == (0, 0)
+
+
 @pytest.mark.parametrize("cited", [0, 3])
-def test_the_premise_is_at_most_three_sentences(source, documents, cited):
+def test_the_premise_is_at_most_four_sentences(source, documents, cited):
     citations = [{"document": index, "start": 0, "end": len(documents[index])} for index in range(cited)]
     premise = source.premise("Opened, metres, floods, repairs, bakery and oven.", citations)
-    assert sum(sentence.text in premise for sentence in source.sentences) == 3
+    assert sum(sentence.text in premise for sentence in source.sentences) == 4
 
 
 @pytest.mark.parametrize(("favourite", "verdict"), [(1, False), (2, True)])

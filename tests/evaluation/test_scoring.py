@@ -12,6 +12,7 @@ from tomds.evaluation.predictions import System
 from tomds.evaluation.report import figures
 from tomds.evaluation.scoring import evaluate
 from tomds.evaluation.systems import function_system
+from tomds.evaluation.tables import render_text
 
 ON_TOPIC = function_system("on-topic", lambda documents, topic, _: documents[1 if topic == "floods" else 2])
 
@@ -36,6 +37,40 @@ def test_draws_are_averaged_but_a_ceiling_takes_its_best(examples, sees_referenc
 
     system = System("two", "two", lambda: two_draws, sees_references=sees_references)
     assert figures_of(examples[:1], [system])["two"]["rouge2"] == expected
+
+
+@pytest.mark.parametrize("sees_references", [False, True])
+def test_a_card_has_the_figures_of_the_text_on_it(examples, sees_references):
+    def two_draws(batch, max_words):
+        return [[{"summary_text": "Floods."}, {"summary_text": example.summaries[0]}] for example in batch]
+
+    page = render_html(evaluate(examples[:1], [System("two", "two", lambda: two_draws, 1, sees_references)]))
+    assert "R-1 28.6 · R-2 0.0 · 1 words · first of 2 draws" in page
+
+
+@pytest.mark.parametrize(("cap", "expected"), [(None, [200, 120, 10]), (50, [50, 50, 10]), (300, [200, 300, 10])])
+def test_a_rows_own_limit_holds_unless_the_callers_is_lower(examples, cap, expected):
+    def as_long_as_allowed(batch, max_words):
+        return [[{"summary_text": "word " * max_words}] for _ in batch]
+
+    rows = [replace(examples[0], max_words=own) for own in (200, None, 10)]
+    report = evaluate(rows, [System("long", "long", lambda: as_long_as_allowed, batch_size=3)], max_words=cap)
+    assert [row.scores["words"] for row in report.systems["long"]] == expected
+    assert f"Words allowed: 10 to {max(expected)}." in render_text(report.to_dict())
+
+
+@pytest.mark.parametrize(
+    ("copies", "verdict"),
+    [
+        (3, "on-topic comes first, but these examples cannot tell it apart from twin. It is clearly ahead of mute."),
+        (1, "on-topic comes first, but these examples cannot tell it apart from twin and mute."),
+    ],
+)
+def test_the_report_says_in_words_who_is_best(examples, copies, verdict):
+    systems = [function_system("mute", lambda *_: ""), ON_TOPIC, replace(ON_TOPIC, name="twin"), "topline"]
+    report = evaluate(examples * copies, systems, max_words=20)
+    assert f"By ROUGE-1, {verdict}\n" in render_text(report.to_dict())
+    assert f"By ROUGE-1, {verdict}</p>" in render_html(report)
 
 
 def test_steering_tells_a_system_that_follows_the_topic_from_one_that_cannot(examples):

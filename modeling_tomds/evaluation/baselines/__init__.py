@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 _METHODS = {
     "lead": "lead.Lead",
-    "coverage": "coverage.Coverage",
+    "coverage": "round_robin.RoundRobin",
     "lexrank": "lexrank.LexRank",
     "textrank": "textrank.TextRank",
     "centroid": "centroid.Centroid",
@@ -24,7 +24,7 @@ _WITH_BART = {
     "abstract-abstract": "two_stage.AbstractAbstract",
     "abstract-extract": "two_stage.AbstractExtract",
 }
-_CLASSES = {"random": "random_order.RandomOrder", **_METHODS, **_WITH_BART}
+_CLASSES = {"random": "random_order.RandomOrder", **_METHODS, **_WITH_BART, "chat": "chat.Chat"}
 # These take an extractive method, as in `extract-abstract:centroid`.
 _DEFAULT_METHODS = {
     "representative": "lexrank",

@@ -1,35 +1,54 @@
-"""The interface that all baselines share."""
+"""What all baselines share: their interface, what they read, and their result."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
+from dataclasses import replace
 
 from tomds.data.examples import Example, TopicLike
 from tomds.limits import check_max_words
-from tomds.result import Result
-from tomds.text.documents import check_documents
-from tomds.text.paragraphs import Paragraph
+from tomds.result import DocumentCoverage, Result, SummarySentence, build_result
+from tomds.text.documents import Document, check_documents
+from tomds.text.paragraphs import Paragraph, read_paragraphs
 
 
 class Baseline(ABC):
-    def __call__(self, documents: str | Sequence[str], topic: TopicLike = None, max_words: int = 120) -> Result:
+    def __call__(self, documents: object, topic: TopicLike = None, max_words: int = 120) -> Result:
         check_max_words(max_words)
-        return self.predict([Example("", topic, [each.text for each in check_documents(documents)])], max_words)[0][0]
+        return self.predict([Example("", topic, check_documents(documents))], max_words)[0][0]
 
     @abstractmethod
     def predict(self, examples: Sequence[Example], max_words: int) -> list[list[Result]]:
         """Each example's results: one, or several draws."""
 
 
-def build_result(
-    example: Example, paragraphs: Sequence[Paragraph], used: Iterable[Paragraph], sentences: list[dict[str, Any]]
+def read_body(documents: Sequence[str | Document]) -> list[Paragraph]:
+    """The paragraphs without headings, which a baseline would take for sentences, unless there is nothing else."""
+    paragraphs = read_paragraphs(documents)
+    bodies = (replace(p, sentences=tuple(s for s in p.sentences if s.form != "heading")) for p in paragraphs)
+    return [paragraph for paragraph in bodies if paragraph.sentences] or paragraphs
+
+
+def passage_text(paragraph: Paragraph) -> str:
+    """Its sentences, with the speaker's name wherever a turn starts."""
+    speakers = ["", *(sentence.context.speaker for sentence in paragraph.sentences)]
+    return " ".join(
+        sentence.text if sentence.context.speaker == before else sentence.attributed
+        for sentence, before in zip(paragraph.sentences, speakers, strict=False)
+    )
+
+
+def baseline_result(
+    example: Example, paragraphs: Sequence[Paragraph], used: Iterable[Paragraph], sentences: Sequence[SummarySentence]
 ) -> Result:
     found_counts = Counter(paragraph.document for paragraph in paragraphs)
     used_counts = Counter(paragraph.document for paragraph in used)
-    return {
-        "summary_text": " ".join(sentence["text"] for sentence in sentences),
-        "status": "ok" if sentences else "limit_too_small" if paragraphs else "no_text",
-        "sentences": sentences,
-        "coverage": [{"paragraphs": found_counts[i], "used": used_counts[i]} for i in range(len(example.documents))],
-    }
+    coverage = [
+        DocumentCoverage(paragraphs=found_counts[index], used=used_counts[index])
+        for index in range(len(example.documents))
+    ]
+    return build_result("ok" if paragraphs else "no_text", sentences, coverage)
+
+
+def uncited(texts: Iterable[str]) -> list[SummarySentence]:
+    return [{"text": text, "sources": []} for text in texts]

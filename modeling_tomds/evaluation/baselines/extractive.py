@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from tomds.data.examples import Example
-from tomds.evaluation.baselines.base import Baseline, build_result
-from tomds.result import Result
-from tomds.text.paragraphs import Paragraph, Sentence, read_paragraphs
+from tomds.evaluation.baselines.base import Baseline, baseline_result, read_body
+from tomds.result import Result, Source, SummarySentence
+from tomds.text.paragraphs import Paragraph, Sentence
 from tomds.text.words import count_words
 
 
@@ -21,15 +21,17 @@ class Extractive(Baseline):
         return [self._extract(example, max_words) for example in examples]
 
     def _extract(self, example: Example, max_words: int) -> list[Result]:
-        paragraphs = read_paragraphs(example.documents)
+        paragraphs = read_body(example.documents)
         first_places: dict[str, tuple[Sentence, Paragraph]] = {}
         for paragraph in paragraphs:
             for sentence in paragraph.sentences:
-                first_places.setdefault(sentence.text, (sentence, paragraph))
+                first_places.setdefault(sentence.attributed, (sentence, paragraph))
         sentences = [sentence for sentence, _ in first_places.values()]
         homes = [paragraph for _, paragraph in first_places.values()]
         return [
-            build_result(example, paragraphs, {homes[i] for i in draw}, [_cited(sentences[i]) for i in draw])
+            baseline_result(
+                example, paragraphs, {homes[i] for i in draw}, [_cited(sentences[i], example) for i in draw]
+            )
             for draw in (self.select(sentences, example, max_words) if sentences else [[]])
         ]
 
@@ -49,7 +51,7 @@ def fill(sentences: list[Sentence], order: Iterable[int], max_words: int) -> lis
     """Takes sentences in the given order, passing over those that do not fit, and returns them in source order."""
     chosen, room = [], max_words
     for index in order:
-        if (length := count_words(sentences[index].text)) <= room:
+        if (length := count_words(sentences[index].attributed)) <= room:
             chosen.append(index)
             room -= length
     return sorted(chosen)
@@ -61,6 +63,13 @@ def positions(sentences: list[Sentence]) -> np.ndarray:
     return np.arange(len(sentences)) - np.searchsorted(documents, documents)
 
 
-def _cited(sentence: Sentence) -> dict[str, object]:
-    source = {"document": sentence.document, "start": sentence.start, "end": sentence.end}
-    return {"text": sentence.text, "sources": [source]}
+def _cited(sentence: Sentence, example: Example) -> SummarySentence:
+    document = example.documents[sentence.document]
+    source: Source = {
+        "document": sentence.document,
+        "start": sentence.start,
+        "end": sentence.end,
+        "id": None if isinstance(document, str) else document.id,
+        "context": sentence.context.text,
+    }
+    return {"text": sentence.attributed, "sources": [source]}

@@ -3,35 +3,42 @@ from itertools import groupby
 
 import numpy as np
 
+from tomds.evaluation.baselines.abstractive import Abstractive
 from tomds.evaluation.baselines.bart import Bart
+from tomds.evaluation.baselines.base import passage_text, read_body
 from tomds.evaluation.baselines.engine import Engine
 from tomds.evaluation.cross_encoder import CrossEncoder
 from tomds.evaluation.tfidf import tfidf_centrality
 from tomds.text.documents import Document
-from tomds.text.paragraphs import Paragraph, Sentence, read_paragraphs
+from tomds.text.paragraphs import Paragraph, Sentence
 from tomds.text.words import count_words
 
 CENTRALITY_WEIGHT = 0.5
 SHORT_PARAGRAPH, LONG_PARAGRAPH = 40, 100  # words
 
 
-class RerankBart(Bart):
-    """bart-large-cnn on the paragraphs that are most relevant to the topic and most central to the cluster."""
+class Reranking(Abstractive):
+    """Reads the paragraphs that are most relevant to the topic and most central to the cluster."""
 
     input_tokens = 1000
-
-    def __init__(self, engine: Engine | None = None, cross_encoder: CrossEncoder | None = None) -> None:
-        super().__init__(engine)
-        self.cross_encoder = cross_encoder or CrossEncoder()
+    cross_encoder: CrossEncoder
 
     def split(self, documents: Sequence[str | Document]) -> list[Paragraph]:
-        return list(even_paragraphs(read_paragraphs(documents)))
+        return list(even_paragraphs(read_body(documents)))
 
     def order(self, paragraphs: list[Paragraph], topic: str) -> list[Paragraph]:
         if not paragraphs:
             return []
-        scores = rerank_scores(self.cross_encoder, topic, [paragraph.text for paragraph in paragraphs])
+        scores = rerank_scores(self.cross_encoder, topic, list(map(passage_text, paragraphs)))
         return [paragraphs[index] for index in np.argsort(-scores, kind="stable")]
+
+
+class RerankBart(Reranking, Bart):
+    """bart-large-cnn on the reranked paragraphs."""
+
+    def __init__(self, engine: Engine | None = None, cross_encoder: CrossEncoder | None = None) -> None:
+        super().__init__(engine)
+        self.cross_encoder = cross_encoder or CrossEncoder()
 
 
 def even_paragraphs(paragraphs: Sequence[Paragraph]) -> Iterator[Paragraph]:

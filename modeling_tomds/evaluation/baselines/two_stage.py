@@ -7,11 +7,11 @@ from typing import ClassVar
 
 from tomds.data.examples import Example
 from tomds.evaluation.baselines.bart import Bart, token_bounds
-from tomds.evaluation.baselines.base import Baseline, build_result
+from tomds.evaluation.baselines.base import Baseline, baseline_result, passage_text, read_body, uncited
 from tomds.evaluation.baselines.engine import Engine
 from tomds.evaluation.baselines.extractive import Ranking
 from tomds.result import Result
-from tomds.text.paragraphs import Paragraph, read_paragraphs
+from tomds.text.paragraphs import Paragraph
 from tomds.text.sentences import is_finished, split_sentences
 from tomds.text.words import count_words
 
@@ -37,13 +37,13 @@ class TwoStage(Baseline):
         return self.bart.predict(pools, max_words)
 
     def predict(self, examples: Sequence[Example], max_words: int) -> list[list[Result]]:
-        clusters = [read_paragraphs(example.documents) for example in examples]
+        clusters = [read_body(example.documents) for example in examples]
         pools = [self._pool(*pair, max_words) for pair in zip(examples, clusters, strict=True)]
         results = []
         for example, paragraphs, (merged,) in zip(examples, clusters, self.merge(pools, max_words), strict=True):
             used = [paragraph for paragraph in paragraphs if merged["coverage"][paragraph.document]["used"]]
-            sentences = [{"text": sentence["text"], "sources": []} for sentence in merged["sentences"]]
-            results.append([build_result(example, paragraphs, used, sentences)])
+            sentences = uncited(sentence["text"] for sentence in merged["sentences"])
+            results.append([baseline_result(example, paragraphs, used, sentences)])
         return results
 
     def extract(self, document: str, words: int) -> str:
@@ -67,7 +67,7 @@ class TwoStage(Baseline):
         """The example, with each document's summary in its place."""
         texts: list[list[str]] = [[] for _ in example.documents]
         for paragraph in paragraphs:
-            texts[paragraph.document].append(paragraph.text)
+            texts[paragraph.document].append(passage_text(paragraph))
         share = min(POOL_RATIO * max_words, self.largest_pool) / max(sum(map(bool, texts)), 1)
         documents = ["\n\n".join(parts) for parts in texts]
         return replace(example, documents=self.summarize_each(documents, max(int(share), SMALLEST_SHARE)))

@@ -13,7 +13,7 @@ class Topline(Extractive):
     """Looks at the references. Its draws are the best extract found for ROUGE-1 and the best for ROUGE-2."""
 
     def select(self, sentences: list[Sentence], example: Example, max_words: int) -> list[list[int]]:
-        texts = [sentence.text for sentence in sentences]
+        texts = [sentence.attributed for sentence in sentences]
         return [best_extract(RougeFitness(texts, example.summaries, max_words, n)) for n in ROUGE_ORDERS]
 
 

@@ -4,7 +4,7 @@ from tomds.evaluation.baselines.extractive import Ranking, positions
 from tomds.text.paragraphs import Sentence
 
 
-class Coverage(Ranking):
+class RoundRobin(Ranking):
     """The first sentence of each document, then the second of each, and so on."""
 
     def score(self, sentences: list[Sentence]) -> np.ndarray:
