@@ -62,13 +62,13 @@ def meeting(monkeypatch):
     def said(speaker, *texts):
         return Paragraph(tuple(Sentence(0, 0, 1, text, Context(speaker=speaker)) for text in texts))
 
-    heading = Paragraph((Sentence(0, 0, 1, "Minutes", form="heading"),))
-    paragraphs = [heading, said("Ann", "I object.", "It is dear."), said("Bob", "I object.")]
-    monkeypatch.setattr("tomds.evaluation.baselines.base.read_paragraphs", lambda _: paragraphs)
+    paragraphs = [said("Ann", "I object.", "It is dear."), said("Bob", "I object.")]
+    for module in ("extractive", "rerank_bart"):
+        monkeypatch.setattr(f"tomds.evaluation.baselines.{module}.read_paragraphs", lambda _: paragraphs)
     return Example("", None, [""])
 
 
-def test_extracts_name_their_speakers_within_the_limit_and_skip_headings(meeting):
+def test_extracts_name_their_speakers_within_the_limit(meeting):
     ((result,),) = load_baseline("lead").predict([meeting], 6)
     assert result["summary_text"] == "Ann: I object. Bob: I object."
     assert [sentence["sources"][0]["context"] for sentence in result["sentences"]] == ["Ann", "Bob"]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tomds.data.examples import Example
-from tomds.evaluation.baselines.base import Baseline, baseline_result, passage_text, read_body, uncited
+from tomds.evaluation.baselines.base import Baseline, baseline_result, passage_text, uncited
 from tomds.result import Result
 from tomds.text.documents import Document
-from tomds.text.paragraphs import Paragraph
+from tomds.text.paragraphs import Paragraph, read_paragraphs
 from tomds.text.sentences import split_sentences
 from tomds.text.topic import Topic
 
@@ -31,7 +31,7 @@ class Abstractive(Baseline):
         """A summary for each of one or more briefs."""
 
     def split(self, documents: Sequence[str | Document]) -> list[Paragraph]:
-        return read_body(documents)
+        return read_paragraphs(documents)
 
     def order(self, paragraphs: list[Paragraph], topic: str) -> list[Paragraph]:
         return paragraphs

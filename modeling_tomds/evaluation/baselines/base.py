@@ -3,13 +3,12 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from tomds.data.examples import Example, TopicLike
 from tomds.limits import check_max_words
 from tomds.result import DocumentCoverage, Result, SummarySentence, build_result
-from tomds.text.documents import Document, check_documents
-from tomds.text.paragraphs import Paragraph, read_paragraphs
+from tomds.text.documents import check_documents
+from tomds.text.paragraphs import Paragraph
 
 
 class Baseline(ABC):
@@ -20,13 +19,6 @@ class Baseline(ABC):
     @abstractmethod
     def predict(self, examples: Sequence[Example], max_words: int) -> list[list[Result]]:
         """Each example's results: one, or several draws."""
-
-
-def read_body(documents: Sequence[str | Document]) -> list[Paragraph]:
-    """The paragraphs without headings, which a baseline would take for sentences, unless there is nothing else."""
-    paragraphs = read_paragraphs(documents)
-    bodies = (replace(p, sentences=tuple(s for s in p.sentences if s.form != "heading")) for p in paragraphs)
-    return [paragraph for paragraph in bodies if paragraph.sentences] or paragraphs
 
 
 def passage_text(paragraph: Paragraph) -> str:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from tomds.data.examples import Example
-from tomds.evaluation.baselines.base import Baseline, baseline_result, read_body
+from tomds.evaluation.baselines.base import Baseline, baseline_result
 from tomds.result import Result, Source, SummarySentence
-from tomds.text.paragraphs import Paragraph, Sentence
+from tomds.text.paragraphs import Paragraph, Sentence, read_paragraphs
 from tomds.text.words import count_words
 
 
@@ -21,7 +21,7 @@ class Extractive(Baseline):
         return [self._extract(example, max_words) for example in examples]
 
     def _extract(self, example: Example, max_words: int) -> list[Result]:
-        paragraphs = read_body(example.documents)
+        paragraphs = read_paragraphs(example.documents)
         first_places: dict[str, tuple[Sentence, Paragraph]] = {}
         for paragraph in paragraphs:
             for sentence in paragraph.sentences:

@@ -5,12 +5,12 @@ import numpy as np
 
 from tomds.evaluation.baselines.abstractive import Abstractive
 from tomds.evaluation.baselines.bart import Bart
-from tomds.evaluation.baselines.base import passage_text, read_body
+from tomds.evaluation.baselines.base import passage_text
 from tomds.evaluation.baselines.engine import Engine
 from tomds.evaluation.cross_encoder import CrossEncoder
 from tomds.evaluation.tfidf import tfidf_centrality
 from tomds.text.documents import Document
-from tomds.text.paragraphs import Paragraph, Sentence
+from tomds.text.paragraphs import Paragraph, Sentence, read_paragraphs
 from tomds.text.words import count_words
 
 CENTRALITY_WEIGHT = 0.5
@@ -24,7 +24,7 @@ class Reranking(Abstractive):
     cross_encoder: CrossEncoder
 
     def split(self, documents: Sequence[str | Document]) -> list[Paragraph]:
-        return list(even_paragraphs(read_body(documents)))
+        return list(even_paragraphs(read_paragraphs(documents)))
 
     def order(self, paragraphs: list[Paragraph], topic: str) -> list[Paragraph]:
         if not paragraphs:

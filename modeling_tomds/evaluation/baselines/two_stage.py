@@ -7,11 +7,11 @@ from typing import ClassVar
 
 from tomds.data.examples import Example
 from tomds.evaluation.baselines.bart import Bart, token_bounds
-from tomds.evaluation.baselines.base import Baseline, baseline_result, passage_text, read_body, uncited
+from tomds.evaluation.baselines.base import Baseline, baseline_result, passage_text, uncited
 from tomds.evaluation.baselines.engine import Engine
 from tomds.evaluation.baselines.extractive import Ranking
 from tomds.result import Result
-from tomds.text.paragraphs import Paragraph
+from tomds.text.paragraphs import Paragraph, read_paragraphs
 from tomds.text.sentences import is_finished, split_sentences
 from tomds.text.words import count_words
 
@@ -37,7 +37,7 @@ class TwoStage(Baseline):
         return self.bart.predict(pools, max_words)
 
     def predict(self, examples: Sequence[Example], max_words: int) -> list[list[Result]]:
-        clusters = [read_body(example.documents) for example in examples]
+        clusters = [read_paragraphs(example.documents) for example in examples]
         pools = [self._pool(*pair, max_words) for pair in zip(examples, clusters, strict=True)]
         results = []
         for example, paragraphs, (merged,) in zip(examples, clusters, self.merge(pools, max_words), strict=True):
