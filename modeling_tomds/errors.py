@@ -16,6 +16,10 @@ class OptionError(TomdsError):
         return f"{self.cause}; {self.advice} --{self.option}"
 
 
+class MissingColumn(OptionError):
+    """A table lacks the column that the option names."""
+
+
 class UnreadableFiles(TomdsError):
     """Each file's own error, by the file's name."""
 

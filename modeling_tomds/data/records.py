@@ -25,6 +25,8 @@ Source = str | PathLike[str] | Iterable[Mapping[str, Any]]
 FILE_TYPES = (*JSON_SUFFIXES, *CSV_SUFFIXES, ".parquet")
 SPLITS_BY_PREFERENCE = ("validation", "dev", "test")
 
+_PARQUET_BATCH = 100  # rows, each of which may be a large cluster
+
 
 class Record(NamedTuple):
     place: str
@@ -41,14 +43,14 @@ def read_records(source: Source, split: str | None = None, key_columns: Sequence
         return _read_file(name, file_type, key_columns)
     if file_type in FILE_TYPES:
         raise TomdsError(f"{name}: no such file")
-    return _read_dataset(name, split, name)
+    return _read_dataset(name, split)
 
 
 def _read_file(path: str, file_type: str, key_columns: Sequence[str]) -> Iterator[Record]:
     if file_type not in FILE_TYPES:
         raise TomdsError(f"{path}: unknown file type; use one of {', '.join(FILE_TYPES)}")
     if file_type == ".parquet":
-        yield from _read_dataset(path, None, "parquet", data_files=path)
+        yield from _read_parquet(path)
         return
     opener = gzip.open if path.lower().endswith(".gz") else open
     try:
@@ -80,15 +82,32 @@ def _cell_values(cells: dict[str, Any] | TomdsError) -> dict[str, Any] | TomdsEr
     return cells
 
 
-def _read_dataset(name: str, split: str | None, path: str, **options: str) -> Iterator[Record]:
-    import datasets  # takes seconds to import, and text files do without it
+def _read_parquet(path: str) -> Iterator[Record]:
+    import pyarrow.parquet
 
     try:
-        splits = datasets.load_dataset(path, streaming=True, **options)
+        with open(path, "rb") as file:  # a name would be taken for a pattern or an address
+            batches = pyarrow.parquet.ParquetFile(file).iter_batches(_PARQUET_BATCH)
+            for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
+                yield Record(f"{path}, row {number}", row)
+    except (OSError, pyarrow.ArrowException) as error:
+        raise TomdsError(f"{path}: cannot be read: {error}") from error
+
+
+def _read_dataset(name: str, split: str | None) -> Iterator[Record]:
+    """`name` is a Hub id or a folder, with `:CONFIG` after it if the dataset has several."""
+    import datasets  # takes seconds to import, and files do without it
+
+    path, config = name.rsplit(":", 1) if ":" in name and not Path(name).exists() else (name, None)
+    try:
+        splits = datasets.load_dataset(path, config, streaming=True)
         split = split or next(known for known in (*SPLITS_BY_PREFERENCE, *splits) if known in splits)
         if split not in splits:
             raise ValueError(f"it has no split {split!r}, only {', '.join(splits)}")
         for number, row in enumerate(splits[split], 1):
             yield Record(f"{name}, row {number}", row)
     except (OSError, ValueError, datasets.exceptions.DatasetsError) as error:
+        if str(error).startswith("Config name is missing"):
+            configs = ", ".join(datasets.get_dataset_config_names(path))
+            raise TomdsError(f"{name}: has several configs; write {path}:CONFIG, with one of {configs}") from error
         raise TomdsError(f"{name}: cannot be read as a file or a Hub dataset: {error}") from error

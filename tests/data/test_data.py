@@ -1,6 +1,7 @@
 import csv
 import gzip
 import json
+from dataclasses import asdict
 
 import datasets
 import pytest
@@ -8,8 +9,17 @@ import pytest
 from tomds.data.examples import Columns, Example, iter_rows
 from tomds.errors import TomdsError
 from tomds.evaluation.data import load_examples
+from tomds.text.documents import Document
 
 GOOD = '{"documents": ["A."], "summary": "A."}'
+
+
+@pytest.fixture
+def rows():
+    return [
+        {"id": "a", "topic": "floods", "documents": ["Floods came.", "Trams stopped."], "summaries": ["Floods."]},
+        {"id": "b", "topic": "bread", "documents": ["The café sells rye, too."], "summaries": ["Rye.", "Bread."]},
+    ]
 
 
 def write_csv(path, rows):
@@ -129,3 +139,28 @@ def test_an_unusable_file_is_named(name, content, message, tmp_path):
         (tmp_path / name).write_bytes(content)
     with pytest.raises(TomdsError, match=f"{name}.*{message}"):
         load_examples(tmp_path / name)
+
+
+def test_a_row_may_hold_records_and_its_own_limit():
+    record = {"text": "Fees rose.", "id": 7, "title": "Notice", "date": "2024-04-18"}
+    [example] = load_examples([{"documents": [record, "Plain."], "max_words": "40"}], need_summaries=False)
+    assert example.documents == [Document("Fees rose.", 7, "Notice", "2024-04-18"), "Plain."]
+    assert (example.texts, example.max_words) == (["Fees rose.", "Plain."], 40)
+    assert "Notice" in json.dumps(asdict(example))
+    with pytest.raises(TomdsError, match="row 1: max_words must be"):
+        load_examples([{"documents": [], "max_words": 0}], need_summaries=False)
+
+
+def test_a_parquet_file_name_is_not_a_pattern(rows, tmp_path):
+    WRITERS["data.parquet"](tmp_path / "w1.parquet", rows)
+    assert len(load_examples((tmp_path / "w1.parquet").rename(tmp_path / "w[1].parquet"))) == 2
+
+
+def test_a_dataset_with_several_configs_is_read_by_name(rows, tmp_path):
+    for row in rows:
+        (tmp_path / f"{row['id']}.jsonl").write_text(json.dumps(row))
+    configs = "".join(f"- config_name: {name}\n  data_files: {name}.jsonl\n" for name in "ab")
+    (tmp_path / "README.md").write_text(f"---\nconfigs:\n{configs}---\n")
+    assert [example.id for example in load_examples(f"{tmp_path}:b")] == ["b"]
+    with pytest.raises(TomdsError, match="has several configs; write .*:CONFIG, with one of a, b"):
+        load_examples(tmp_path)

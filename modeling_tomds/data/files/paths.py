@@ -1,6 +1,7 @@
 """Finds the files that the command line names, reads them within the limits, and accounts for any left out."""
 
 import logging
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from typing import IO, NamedTuple
 
 from tomds.data.files.document import FileText
 from tomds.data.files.formats import DOCUMENT_SUFFIXES, read_documents
+from tomds.data.files.quotes import without_repeated_quotes
 from tomds.errors import TomdsError, UnreadableFiles
 from tomds.limits import MAX_CHARACTERS
 
@@ -16,7 +18,9 @@ MAX_FILE_BYTES = 250_000_000
 STANDARD_INPUT = "standard input"
 
 _HIDDEN_PREFIXES = (".", "~$")  # Word keeps a lock file "~$name.docx" beside an open document
-_WEB_ASSET_SUFFIXES = (".css", ".js", ".svg")  # text, but never prose; a browser saves them beside a page
+_WEB_ASSET_SUFFIXES = (".css", ".js")  # text, but never prose; a browser saves them beside a page
+_OWN_PAGE = re.compile(rb'<meta name="generator" content="tomds\b')
+_HEAD_LENGTH = 4096
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +34,11 @@ class Sources:
 class File(NamedTuple):
     name: str
     source: Path | IO[bytes]
-    is_stray: bool = False  # it only lay in a folder, and its name does not say that it is a document
+    in_folder: bool = False  # it was not named itself
+
+    @property
+    def is_stray(self) -> bool:
+        return self.in_folder and Path(self.name).suffix.lower() not in DOCUMENT_SUFFIXES
 
 
 def read_paths(
@@ -51,7 +59,11 @@ def read_files(
     skipped, failures, characters = {}, {}, 0
     for file in files:
         try:
-            found = read_documents(file.name, _read_bytes(file), encoding=encoding, column=column)
+            data = _read_bytes(file)
+            if file.in_folder and _OWN_PAGE.search(data[:_HEAD_LENGTH]):
+                logger.info("Skipped %s: is a page that tomds wrote", file.name)
+                continue
+            found = read_documents(file.name, data, encoding=encoding, column=column)
         except TomdsError as error:
             if file.is_stray or skip_unreadable:
                 logger.warning("Skipped %s: %s", file.name, error)
@@ -60,12 +72,12 @@ def read_files(
                 failures[file.name] = error
             continue
         documents += found
-        characters += sum(len(document.text) for document in found)
+        characters += sum(len(document.text) + len(document.title) for document in found)
         if characters > MAX_CHARACTERS:
             raise TomdsError(f"{file.name}: takes the text past {MAX_CHARACTERS:,} characters, the limit for a summary")
     if failures:
         raise UnreadableFiles(failures, others_were_read=bool(documents))
-    return Sources(documents, skipped)
+    return Sources(without_repeated_quotes(documents), skipped)
 
 
 def _find(paths: Sequence[str]) -> Iterator[File]:
@@ -77,7 +89,7 @@ def _find(paths: Sequence[str]) -> Iterator[File]:
             raise TomdsError(f"{name or repr(name)}: no such file or folder")
         else:
             for path in _walk(Path(name), seen):
-                yield File(str(path), path, path != Path(name) and path.suffix.lower() not in DOCUMENT_SUFFIXES)
+                yield File(str(path), path, path != Path(name))
 
 
 def _walk(path: Path, seen: set[Path]) -> Iterator[Path]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from bs4.dammit import UnicodeDammit
-from w3lib.encoding import html_body_declared_encoding
+from w3lib.encoding import html_body_declared_encoding, resolve_encoding
 
 from tomds.data.files.document import Piece
 from tomds.errors import OptionError, TomdsError
@@ -19,8 +19,8 @@ logger = logging.getLogger(__name__)
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # its warning does not name the file; ours does
 
 
-def decode(file: str, data: bytes, encoding: str | None) -> str:
-    """Text with "\\n" for every kind of line end."""
+def decode(file: str, data: bytes, encoding: str | None, declared: str | None = None) -> str:
+    """Text with "\\n" for every kind of line end. `declared` is the charset that a mail gives."""
     if encoding:
         try:
             text = data.decode(encoding).removeprefix("\ufeff")
@@ -30,7 +30,7 @@ def decode(file: str, data: bytes, encoding: str | None) -> str:
             ) from error
     else:
         # Statistical detectors misread short files, and even some valid UTF-8; this call tries a fixed order first.
-        declared = html_body_declared_encoding(data)
+        declared = resolve_encoding(declared) if declared else html_body_declared_encoding(data)
         decoded = UnicodeDammit(data, user_encodings=["utf-8", declared or "utf-8", "windows-1252"])
         text, guess = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
         is_doubtful = decoded.contains_replacement_characters or not (guess.startswith("utf") or guess == declared)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tomds.data.files import paths, read_paths, text
-from tomds.errors import TomdsError
+from tomds.errors import TomdsError, UnreadableFiles
 
 
 @pytest.fixture(autouse=True)
@@ -40,7 +40,7 @@ def test_stray_files_in_a_folder_are_skipped_by_name(caplog):
     reading = read_paths(["docs"])
     assert list(reading.skipped) == ["docs/photo.png", "docs/pipe", "docs/site.css"]
     assert len(reading.documents) == 3
-    assert "Skipped docs/photo.png: is binary" in caplog.text
+    assert "Skipped docs/photo.png: is an image" in caplog.text
 
 
 def test_unreadable_documents_in_a_folder_are_all_named_and_stop_the_run(make_pdf):
@@ -74,3 +74,17 @@ def test_reading_stops_where_the_text_passes_the_limit(monkeypatch):
     monkeypatch.setattr(paths, "MAX_CHARACTERS", 30)
     with pytest.raises(TomdsError, match="z.md: takes the text past 30 characters"):
         read_paths(["docs"])
+
+
+def test_a_page_that_tomds_wrote_is_a_source_only_when_named():
+    Path("docs/out.html").write_text('<html><head><meta name="generator" content="tomds"></head><p>A summary.</p>')
+    assert "docs/out.html" not in files(read_paths(["docs"]))
+    assert files(read_paths(["docs/out.html"])) == ["docs/out.html"]
+
+
+def test_an_error_that_an_option_would_settle_names_the_option():
+    Path("docs/t.csv").write_text("pros,cons\nIt boils water very fast.,The lid pops open often.")
+    with pytest.raises(UnreadableFiles) as caught:
+        read_paths(["docs"])
+    [error] = caught.value.errors.values()
+    assert error.option == "column" and "--" not in error.cause

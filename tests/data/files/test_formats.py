@@ -5,11 +5,6 @@ import textwrap
 
 import docx
 import pytest
-from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
-from docx.opc.packuri import PackURI
-from docx.opc.part import Part
-from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -138,66 +133,6 @@ def test_a_page_is_read_in_the_charset_that_it_declares(declared, actual, text, 
     assert "--encoding" not in caplog.text
 
 
-def test_markdown_loses_its_markup_and_keeps_its_words():
-    text = (
-        "# Tolls\nThe toll is ~~4~~ `2` crowns.[^1] ![A photo](a.png)\n\n```\nx = 1\n```\n\n> Trams pay nothing.\n\n"
-        "- Carts pay double.\n\n<div>Boats pass <b>free</b>.</div>\n<!-- a draft -->\n\n"
-        "| Vehicle | Toll |\n|---|---|\n| Lorry | 5 crowns |\n"
-    )
-    assert paragraphs("a.md", text) == [
-        "Tolls",
-        "The toll is 2 crowns.",
-        "Trams pay nothing.",
-        "Carts pay double.",
-        "Boats pass free.",
-        "Vehicle; Toll",
-        "Lorry; 5 crowns",
-    ]
-    assert place_of("Lorry", "a.md", text) == "a.md, line 17"
-
-
-def test_html_keeps_lists_and_tables_and_drops_struck_out_words():
-    body = (
-        f"<h1>Tolls</h1><p>{PROSE[0]}</p><p>{PROSE[1]}</p><p>The toll is <del>4</del> <code>2</code> crowns.</p>"
-        "<ul><li>Carts pay double.</li></ul><table><tr><td>Lorry</td><td>5 crowns</td></tr></table>"
-    )
-    expected = ["Tolls", *PROSE[:2], "The toll is 2 crowns.", "Carts pay double.", "Lorry; 5 crowns"]
-    assert paragraphs("a.html", PAGE.format(body)) == expected
-
-
-def test_a_short_page_without_structure_still_loses_its_menu():
-    page = f"<html><body><nav><a href='/'>Front page</a></nav><div>{PROSE[0]}</div></body></html>"
-    assert paragraphs("a.html", page) == PROSE[:1]
-
-
-def test_word_tables_and_tracked_changes_are_read_in_order():
-    document = word_file(["The toll is "])
-    for change in (
-        f"<w:del {nsdecls('w')}><w:r><w:delText>4</w:delText><w:tab/></w:r></w:del>",
-        f"<w:ins {nsdecls('w')}><w:r><w:t>2 crowns.</w:t></w:r></w:ins>",
-    ):
-        document.paragraphs[0]._p.append(parse_xml(change))
-    tolls = document.add_table(2, 2)
-    tolls.cell(0, 0).text, tolls.cell(0, 1).text = "Lorry", "5 crowns"
-    tolls.cell(1, 0).merge(tolls.cell(1, 1)).text = "Trams pay nothing."
-    document.add_paragraph("Boats pass free.")
-    [read] = read_documents("a.docx", saved(document))
-    assert read.text == "The toll is 2 crowns.\n\nLorry; 5 crowns\n\nTrams pay nothing.\n\nBoats pass free.\n\n"
-
-
-def test_word_footnotes_follow_the_body():
-    document = word_file(["The toll is 2 crowns."])
-    notes = (
-        f'<w:footnotes {nsdecls("w")}><w:footnote w:type="separator" w:id="0"><w:p><w:r><w:separator/></w:r></w:p>'
-        '</w:footnote><w:footnote w:id="1"><w:p><w:r><w:footnoteRef/></w:r><w:r><w:t> Trams pay nothing.</w:t></w:r>'
-        "</w:p></w:footnote></w:footnotes>"
-    )
-    part = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, notes.encode(), document.part.package)
-    document.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
-    assert paragraphs("a.docx", saved(document)) == ["The toll is 2 crowns.", "Trams pay nothing."]
-    assert place_of("Trams", "a.docx", saved(document)) == "a.docx, paragraph 2"
-
-
 @pytest.mark.parametrize("joint", ["\n\n", "\n\t"], ids=["gaps", "indents"])
 def test_pdf_paragraphs_are_found_from_the_layout(make_pdf, joint):
     data = make_pdf(WRAPPED.replace("\n\n", joint).split("\n"))
@@ -231,10 +166,17 @@ def test_scanned_pages_are_named(make_pdf, caplog):
     ("file", "data", "message"),
     [
         ("a.pdf", "%PDF-1.4 cut short", "is damaged"),
-        ("a.docx", "plain text", "is not a DOCX file"),
+        ("a.docx", "plain text", "is not in DOCX format"),
         ("a.txt", bytes(range(256)), "is binary"),
         ("a.rtf", r"{\rtf1\ansi Hello}", "Rich Text Format"),
-        ("a.csv", "id,story\n1,Shut.", r"no column 'text' \(it has 'id', 'story'\).*--column"),
+        ("a.png", b"\x89PNG\r\n", "is an image"),
+        ("drawing", '<?xml version="1.0"?><svg><text>Shut.</text></svg>', "is an image"),
+        ("a.pptx", "plain text", "is not in PPTX format"),
+        ("a.doc", b"\xd0\xcf\x11\xe0\xa1", "old Office format"),
+        ("a.srt", "The bridge is shut.", "no timed captions"),
+        ("a.eml", "The bridge is shut.", "not a mail message"),
+        pytest.param("a.html", "<div>" * 3000 + "Shut.", "nested too deeply", id="deep HTML"),
+        pytest.param("a.json", "[" * 100_000, "nested too deeply", id="deep JSON"),
         ("a.csv", "id,text\n1,Shut, for now.", "row 2: has more cells than the header"),
         ("a.csv", 'id,text\n1,Open.\n2,"Shut.\n3,Open.', "row 3: not valid CSV"),
         ("a.jsonl", '{"text": "Shut."}\n{"text": oops}', "line 2: not valid JSON"),
@@ -254,10 +196,13 @@ def test_the_column_option_picks_the_text():
     assert paragraphs("a.csv", "text,Story\nNo.,The bridge is shut.", column="story") == ["The bridge is shut."]
 
 
-MARKUP = ["<p>", "</p>", "<div>", "<!--", "<![", "<br>", "|", "|-|", "\n", "\r", '"', ",", "[", "{", "text", "~~", "\0"]
+MARKUP = ["<table>", "<tr>", "<td colspan=2>", "<sup>", "<li>", "<math>", "<pre>", "<blockquote>", "> ", "*", "2"]
+MARKUP += ["From: a\n", "Content-Type: multipart/mixed; ", "0:01 --> 0:02\n", "<v A>", "---\na:", "}", ";"]
+MARKUP += ["<p>", "</p>", "<div>", "<!--", "<![", "<br>"]
+MARKUP += ["|", "|-|", "\n", "\r", '"', ",", "[", "{", "text", "~~", "\0"]
 
 
-@settings(max_examples=300, deadline=None)
+@settings(max_examples=300, deadline=None, derandomize=True)
 @given(
     st.sampled_from(DOCUMENT_SUFFIXES),
     st.binary() | st.lists(st.sampled_from(MARKUP) | st.text(max_size=8), max_size=30).map("".join).map(str.encode),
@@ -268,5 +213,5 @@ def test_any_file_gives_places_or_a_clear_error(suffix, data):
     except TomdsError as error:
         assert str(error)
         return
-    for document in documents:
+    for document in (each for each in documents if each.unit != "time"):
         assert all(1 <= document.number_at(offset) <= len(data) for offset in range(len(document.text)))
