@@ -1,7 +1,7 @@
 """The cells of a spreadsheet or CSV file, which may have titles above the header, or several tables."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 
 from tomds.data.files import markup
 from tomds.data.files.document import FileText, Piece
@@ -47,9 +47,7 @@ def _tables(grid: Grid) -> Iterator[Piece]:
         while start < end and _is_title(grid[start][1]):
             yield grid[start][0], markup.paragraph(max(grid[start][1]))
             start += 1
-        rows = grid[start:end]
-        margin = min((next(i for i, text in enumerate([*cells, "end"]) if text) for _, cells in rows), default=0)
-        yield from table([Row(number, _cells(cells[margin:], i == 0)) for i, (number, cells) in enumerate(rows)])
+        yield from table(list(_rows(grid[start:end])))
 
 
 def _opens_table(cells: list[str], above: list[str]) -> bool:
@@ -61,7 +59,14 @@ def _is_title(cells: list[str]) -> bool:
     return len(set(cells) - {""}) == 1
 
 
-def _cells(texts: list[str], is_first: bool) -> list[Cell]:
-    """A name that is repeated along the first row spans those columns."""
-    runs = [(text, len(list(run))) for text, run in groupby(texts)] if is_first else [(text, 1) for text in texts]
-    return [Cell(text, columns) for text, columns in runs]
+def _rows(grid: Grid) -> Iterator[Row]:
+    margin = min((next(i for i, text in enumerate([*cells, "end"]) if text) for _, cells in grid), default=0)
+    has_two_header_rows = [looks_like_names(cells) for _, cells in grid[:3]] == [True, True, False]
+    for index, (number, cells) in enumerate(grid):
+        if index or not has_two_header_rows:
+            yield Row(number, list(map(Cell, cells[margin:])))
+            continue
+        # A name spans the columns over which it is repeated, or which are blank beside it.
+        padded = cells[margin:] + [""] * (len(grid[1][1]) - len(cells))
+        names: Iterator[str] = accumulate(padded, lambda left, name: name or left)
+        yield Row(number, [Cell(name, len(list(run))) for name, run in groupby(names)])

@@ -43,6 +43,9 @@ def _message(file: str, number: int, message: Any) -> Iterator[FileText | Attach
     date, subject = _date(message), _header(message, "Subject")
     headers = {"From": _header(message, "From"), "Date": date, "Subject": subject}
     opening = "".join(f"{name}: {value}\n" for name, value in headers.items() if value)
+    for part in message.walk():
+        if encoding := _header(part, "Content-Transfer-Encoding"):  # with a space after it, it would be ignored
+            part.replace_header("Content-Transfer-Encoding", encoding)
     parts = list(_parts(message))
     body = "\n\n".join(_body(file, part) for part in parts if _is_body(part))
     yield FileText.join(file, "message", [(number, f"{opening}\n{with_quote_marks(body)}")], subject, date)

@@ -17,7 +17,8 @@ def read_csv(file: str, text: str, column: str | None) -> list[FileText]:
     for number, _, cells in csv_cells(io.StringIO(text), [column] if column else TEXT_COLUMNS)[1]:
         if isinstance(cells, TomdsError):
             raise TomdsError(f"row {number}: {cells}")
-        grid.append((number, [cell.strip() for cell in cells]))
+        if number > 1 or not cells[0].startswith("sep="):  # tells Excel the delimiter
+            grid.append((number, [cell.strip() for cell in cells]))
     return grid_documents(file, grid, column)
 
 

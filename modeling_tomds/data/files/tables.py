@@ -85,7 +85,8 @@ def _names_columns(rows: Sequence[Row]) -> bool:
         return True
     # Two columns may instead be labels and their values, which mix figures and words, or terms and their meanings.
     kinds = {is_figure(row.cells[1].text) for row in rows[1:] if len(row.cells) == 2 and row.cells[1].text}
-    return kinds == {True} or (kinds == {False} and first[1].count(" ") < 2)
+    is_short = first[1].count(" ") < 2 or any(2 * len(first[1]) < len(row.cells[-1].text) for row in rows)
+    return kinds == {True} or (kinds == {False} and is_short)
 
 
 def _is_subdivided(row: Row, below: Row) -> bool:

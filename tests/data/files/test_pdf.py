@@ -1,6 +1,9 @@
 import io
 
+from reportlab.lib.enums import TA_JUSTIFY
+from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 
 def pdf(*pages):
@@ -51,3 +54,37 @@ def test_bullets_and_numbered_clauses_are_not_tables(blocks):
     clauses = grid([["3.1", "Rent is due monthly."], ["3.2", "Pets are not allowed."]], [50, 100])
     assert blocks("a.pdf", pdf(clauses)) == ["3.1 Rent is due monthly.\n3.2 Pets are not allowed."]
     assert blocks("a.pdf", pdf(grid([["·", "Rye"], ["·", "Oats"]], [50, 70]))) == ["- Rye", "- Oats"]
+
+
+def typeset(*story):
+    SimpleDocTemplate(buffer := io.BytesIO()).build(list(story))
+    return buffer.getvalue()
+
+
+def test_the_lines_of_a_cell_stay_together_however_they_are_aligned(blocks):
+    rows = [["Dish", "Contains", "Free from"], [Paragraph("The brownie served warm with Vanilla Ice"), "", "nuts"]]
+    table = Table([*rows, ["Crumble", "nuts", ""]], [110, 80, 80])
+    assert blocks("a.pdf", typeset(table))[0].split("\n")[2:] == [
+        "| The brownie served warm with Vanilla Ice |  | nuts |",
+        "| Crumble | nuts |  |",
+    ]
+
+
+def test_wide_spaces_in_justified_text_make_no_table(blocks):
+    text = "The harvest fell notwithstanding extraordinarily comprehensive precautions against frost. " * 4
+    column = Table([[Paragraph(text, ParagraphStyle("justified", alignment=TA_JUSTIFY))]], [150])
+    assert blocks("a.pdf", typeset(column))[0].split() == text.split()
+
+
+def test_a_second_table_has_its_own_column_names(blocks):
+    rows = [["Van", "Load"], ["Wren", "400"], ["Prices", ""], ["Van", "Price"], ["Wren", "900"]]
+    assert blocks("a.pdf", pdf(grid(rows, [50, 200], drop=18)))[1:] == [
+        "Prices",
+        "| Van | Price |\n| --- | --- |\n| Wren | 900 |",
+    ]
+
+
+def test_a_table_with_other_columns_is_another_table(blocks):
+    first = grid([["Van", "Load"], ["Wren", "400"], ["Heron", "750"]], [50, 300], drop=18)
+    second = [(x, y - 64, text) for x, y, text in grid([["Day", "Fee"], ["Monday", "9"]], [120, 200], drop=18)]
+    assert blocks("a.pdf", pdf(first + second))[1] == "| Day | Fee |\n| --- | --- |\n| Monday | 9 |"

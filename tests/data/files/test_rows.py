@@ -48,3 +48,8 @@ def test_rows_may_be_wrapped_in_an_object_and_have_nested_fields(documents):
     export = {"count": 1, "reviews": [{"review": LEAKS, "item": {"name": "Kettle"}, "tags": ["a", "b"]}]}
     [document] = documents("a.json", json.dumps(export))
     assert (document.text, document.title) == (LEAKS, "item.name: Kettle; tags: a, b")
+
+
+def test_a_header_may_have_two_rows(blocks):
+    text = "sep=;\nVan;2024;\nName;May;June\nWren;4;5"
+    assert blocks("a.csv", text) == ["| Van Name | 2024 May | 2024 June |\n| --- | --- | --- |\n| Wren | 4 | 5 |"]

@@ -93,7 +93,7 @@ def test_a_title_and_a_plain_date_are_context(documents, file, opening, date):
 
 def test_markdown_keeps_its_structure_and_its_lines(documents, blocks):
     text = (
-        "Tolls\n===\nThe toll is ~~4~~ **2*3*4** `x[1]`.[^1] ![A photo](a.png)\nUse List<Item>.\n\n```py\nx = 1\n```\n\n"
+        "Tolls\n===\nThe toll is ~~4~~ **2*3*4** `x[1]`.[^1] ![A](a.png)\nUse List<Item>.\n\n```py\nx = 1\n```\n\n"
         "* Carts pay.\n\n<!-- a\ndraft -->\n\n| Van | Toll |\n|---|---|\n| Lorry | 5 |\n\n[^1]: Yearly.\n"
     )
     assert blocks("a.md", text) == [

@@ -40,7 +40,8 @@ def read_sheets(file: str, data: bytes, column: str | None) -> list[FileText]:
     documents, missing = [], None
     for name, rows in grids.items():
         try:
-            documents += [replace(each, part=("sheet", name)) for each in grid_documents(file, rows, column, name)]
+            title = "" if name.rstrip("0123456789 ") == "Sheet" else name
+            documents += [replace(each, part=("sheet", name)) for each in grid_documents(file, rows, column, title)]
         except MissingColumn as error:
             missing = error
     if missing and not documents:

@@ -11,17 +11,18 @@ from dataclasses import replace
 from itertools import groupby
 from statistics import median
 
-from tomds.data.files.pdf.grid import Line, Span, nearest, overlaps, table_rows
+from tomds.data.files.pdf.grid import Line, Span, StoredOrder, nearest, overlaps, table_rows
 from tomds.data.files.pdf.phrases import Phrase
-from tomds.data.files.tables import Cell
+from tomds.data.files.tables import Row
 
-Block = Phrase | list[list[Cell]]  # a line of text, or a table
+Block = Phrase | list[Row]  # a line of text, or a table
 
 # Distances are in ems.
 _NEW_COLUMN = 10.0
 _SAME_LINE = 0.65
+_APART = 2.2
 _END_OF_REGION = 3.5
-_PROSE_LINE = 20  # characters
+_PROSE_LINE = 15  # letters and spaces
 _MOST_COLUMNS = 60
 _CLAUSE_NUMBER = re.compile(r"\(?(?:\d\d?(?:\.\d\d?)*|[a-z]|[ivx]+)[.)]?|\W")
 
@@ -62,7 +63,8 @@ def _regions(lines: list[Line]) -> Iterator[list[Line]]:
     for line in lines:
         still_open = [part for gutter in gutters for part in _uncovered(gutter, line)][:_MOST_COLUMNS]
         is_near = region and region[-1][0].baseline - line[0].baseline < _END_OF_REGION * line[0].size
-        if is_near and still_open and (len(line) > 1 or len(still_open) >= len(gutters)):
+        fits = not _opens_table(line, region) if len(line) > 1 else len(still_open) >= len(gutters)
+        if is_near and still_open and fits:
             region.append(line)
             gutters = still_open
             continue
@@ -71,6 +73,19 @@ def _regions(lines: list[Line]) -> Iterator[list[Line]]:
         region, gutters = [line], list(_uncovered((line[0].right, line[-1].left), line))
     if region:
         yield region
+
+
+def _opens_table(line: Line, region: list[Line]) -> bool:
+    """It stands apart from the lines above, and most of its phrases are in line with none of theirs."""
+    if len(region) < 3 or (len(region[-1]) > 1 and region[-1][0].baseline - line[0].baseline < _APART * line[0].size):
+        return False
+    above = [phrase for each in (region[0], *region[-5:]) for phrase in each]
+    return 2 * sum(any(_are_aligned(phrase, each) for each in above) for phrase in line) < len(line)
+
+
+def _are_aligned(one: Phrase, other: Phrase) -> bool:
+    left, right = one.left - other.left, one.right - other.right
+    return min(abs(left), abs(right), abs(left + right) / 2) < one.size / 4
 
 
 def _uncovered(gutter: Span, line: Line) -> Iterator[Span]:
@@ -93,10 +108,12 @@ def _read(region: list[Line]) -> Iterator[Block]:
     texts = [[_joined(line).text for line in stack] for stack in stacks if stack]
     if len(texts) < 2 or (len(texts) == 2 and all(map(_CLAUSE_NUMBER.fullmatch, texts[0]))):
         yield from map(_joined, region)
-    elif all(map(_is_prose, texts)):
+        return
+    order = StoredOrder(region, columns)
+    if all(map(_is_prose, texts)) and not order.has_wrapped_cells:
         yield from (_joined(line) for stack in stacks for line in stack)
     else:
-        rows, used = table_rows(region, columns)
+        rows, used = table_rows(region, order)
         yield rows
         yield from map(_joined, region[used:])
 
@@ -116,7 +133,10 @@ def _columns(lines: Sequence[Line]) -> list[Span]:
 
 
 def _is_prose(lines: list[str]) -> bool:
-    return median(sum(character.isalpha() or character == " " for character in line) for line in lines) >= _PROSE_LINE
+    """Lines of several words, of which many go on from the one before or end a sentence."""
+    length = median(sum(character.isalpha() or character == " " for character in line) for line in lines)
+    flowing = sum(not line[:2].istitle() or line.endswith((".", "?", "!")) for line in lines)
+    return length >= _PROSE_LINE and 3 * flowing >= len(lines)
 
 
 def _joined(line: Line) -> Phrase:

@@ -74,12 +74,12 @@ def _repeat_headers(pages: Sequence[list[Block]]) -> None:
     for page, following in pairwise(pages):
         ending = [block for block in page[-_FURNITURE_LINES - 1 :] if isinstance(block, list)]
         opening = [block for block in following[: _FURNITURE_LINES + 1] if isinstance(block, list)]
-        header, first = (ending[-1][0], opening[0][0]) if ending and opening else ([], [])
+        header, first = (ending[-1][0].cells, opening[0][0].cells) if ending and opening else ((), ())
         if len(header) == len(first) and _is_header(header) and not _is_header(first):
-            opening[0].insert(0, header)
+            opening[0].insert(0, Row(0, header))
 
 
-def _is_header(cells: list[Cell]) -> bool:
+def _is_header(cells: Sequence[Cell]) -> bool:
     return looks_like_names([cell.text for cell in cells])
 
 
@@ -100,7 +100,7 @@ class _Style:
             run = list(group)
             if size is None:
                 for rows in (block for block in run if isinstance(block, list)):
-                    yield from (text for _, text in table([Row(0, cells) for cells in rows]))
+                    yield from (text for _, text in table(rows))
                 continue
             for text in self._paragraphs([block for block in run if isinstance(block, Phrase)]):
                 is_heading = size and len(text) <= _LONGEST_HEADING and not text.endswith((".", ","))

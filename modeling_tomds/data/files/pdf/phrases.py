@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby, pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
@@ -32,6 +32,7 @@ class _Glyph(NamedTuple):
     baseline: float
     size: float
     turn: int  # quarter turns from upright
+    order: int  # in the file
 
 
 @dataclass(slots=True)
@@ -41,23 +42,45 @@ class Phrase:
     right: float
     baseline: float
     size: float
-    turn: int = 0
+    turn: int
+    order: int
 
 
 def phrases(page: Any) -> Iterator[Phrase]:
     """In the order in which the file stores them."""
+    for _, group in groupby(_runs(page), key=lambda run: _text_object(page, run[0])):
+        runs = list(group)
+        yield from map(_phrase, [list(chain(*runs))] if _is_justified(page, runs) else runs)
+
+
+def _text_object(page: Any, glyph: _Glyph) -> int | None:
+    return ctypes.cast(pdfium.FPDFText_GetTextObject(page, glyph.order), ctypes.c_void_p).value
+
+
+def _is_justified(page: Any, runs: list[list[_Glyph]]) -> bool:
+    """A line that was written in one go, with every space stretched alike."""
+    gaps = [after[0].left - before[-1].right for before, after in pairwise(runs)]
+    if not gaps or max(gaps) - min(gaps) > _WORD_GAP * runs[0][0].size or min(gaps) < 0:
+        return False
+    are_words = not any(glyph.text[0] == " " for run in runs for glyph in run[1:])
+    return are_words and all(
+        run[0].text[0] == " " and not pdfium.FPDFText_IsGenerated(page, run[0].order - 1) for run in runs[1:]
+    )
+
+
+def _runs(page: Any) -> Iterator[list[_Glyph]]:
     run: list[_Glyph] = []
     main: _Glyph | None = None  # the run's last glyph that is neither raised nor lowered
     for glyph in _glyphs(page):
         if main is None or not _continues(run, main, glyph):
             if run:
-                yield _phrase(run)
+                yield run
             run, main = [], glyph
         elif glyph.size > main.size or (glyph.size > _SMALLER * main.size and _is_level(glyph, main)):
             main = glyph
         run.append(glyph)
     if run:
-        yield _phrase(run)
+        yield run
 
 
 def _is_level(glyph: _Glyph, main: _Glyph) -> bool:
@@ -91,7 +114,7 @@ def _phrase(run: list[_Glyph]) -> Phrase:
         parts.append(scripts.raised(text) if position > 0 else scripts.lowered(text) if position < 0 else text)
         right = glyphs[-1].right
     text = "".join(parts).encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # PDFium counts in UTF-16
-    return Phrase(text, run[0].left, max(right, run[0].right), baseline, size, run[0].turn)
+    return Phrase(text, run[0].left, max(right, run[0].right), baseline, size, run[0].turn, run[0].order)
 
 
 def _glyphs(page: Any) -> Iterator[_Glyph]:
@@ -114,7 +137,7 @@ def _glyphs(page: Any) -> Iterator[_Glyph]:
         left, right = (box.bottom, box.top) if turn % 2 else (box.left, box.right)
         if is_private(character):
             character = in_font(character, _font_name(handle, index))
-        yield _Glyph(space + character, *((left, right) if turn < 2 else (-right, -left)), baseline, size, turn)
+        yield _Glyph(space + character, *((left, right) if turn < 2 else (-right, -left)), baseline, size, turn, index)
         space = ""
 
 

@@ -10,7 +10,6 @@ from lxml.html.defs import tags as html_tags
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.deflist import deflist_plugin
-from mdit_py_plugins.footnote import footnote_plugin
 
 from tomds.data.files.document import FileText
 from tomds.data.files.metadata import LONGEST_TITLE, plain_date
@@ -18,13 +17,11 @@ from tomds.data.files.scripts import settle_scripts
 from tomds.data.files.web.tree import apply_styles, parse
 from tomds.data.files.web.writer import blocks
 
-_PARSER = (
-    MarkdownIt("commonmark", {"maxNesting": 100})
-    .enable(["table", "strikethrough"])
-    .use(deflist_plugin)
-    .use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
-)
+_PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"]).use(deflist_plugin)
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(\w[\w-]*:.*?\n)---[ \t]*$", re.S | re.M)
+# The parser's footnote plug-in takes quadratic time on unclosed marks.
+_FOOTNOTE_MARK = re.compile(r"\[\^[\w-]{1,50}\]")
+_FOOTNOTE_OPENING = re.compile(rf"^{_FOOTNOTE_MARK.pattern}: *", re.M)
 _TAG_NAME = re.compile(r"</?([\w-]+)")
 _MATH_TAG = re.compile(r"m(?:[ino]|row|su[bp]|frac|sqrt|text)")
 _SWALLOWS_TEXT = ("title", "script", "style", "textarea", "select", "iframe", "object")  # in a sentence, only named
@@ -35,7 +32,7 @@ def read_markdown(file: str, text: str) -> FileText:
     properties: dict[str, str] = {}
     if front := _FRONT_MATTER.match(text):
         properties, text = _properties(front[1]), "\n" * front[0].count("\n") + text[front.end() :]
-    root = parse("".join(_html(_PARSER.parse(text))))
+    root = parse("".join(_html(_PARSER.parse(_FOOTNOTE_OPENING.sub("", text)))))
     apply_styles(root)
     pieces = settle_scripts(piece for block in blocks(root.body) for piece in block.pieces)
     title, date = properties.get("title", "")[:LONGEST_TITLE], plain_date(properties.get("date", ""))
@@ -91,7 +88,7 @@ def _inline(tokens: Sequence[Token]) -> Iterator[str]:
         elif token.type == "code_inline":
             yield f"<code>{escape(token.content)}</code>"
         elif token.type in ("text", "html_inline"):
-            yield escape(token.content)
+            yield escape(_FOOTNOTE_MARK.sub("", token.content))
         last_character = token.content[-1:] if token.type == "text" else ""
 
 
