@@ -132,7 +132,7 @@ def test_an_empty_summary_is_explained(tomds, answer_with, status, exit_status, 
     [
         (["missing.txt"], "missing.txt: no such file"),
         (["scan.pdf"], "scan.pdf: is a PDF with no text layer"),
-        (["photo.png"], "photo.png: is binary"),
+        (["photo.png"], "photo.png: is an image"),
         (["--topic", "bridge " * 2000], "the limit is"),
         (["--keyword", "flood=much"], "must be a number"),
         (["--keyword", "flood=-1"], "0 or more"),
