@@ -10,7 +10,7 @@ from tomds.app import summarize
 from tomds.app.page_file import write_page
 from tomds.errors import TomdsError
 
-PAGE = ("summarize", "bridge.txt", "payroll.txt", "--topic", "bridge", "--html", "page.html")
+PAGE = ("summarize", ".", "--topic", "bridge", "--html", "page.html")
 
 
 def test_a_page_holds_only_the_evidence_unless_whole_sources_are_asked_for(tomds, monkeypatch, stub_model, cases):
@@ -23,7 +23,7 @@ def test_a_page_holds_only_the_evidence_unless_whole_sources_are_asked_for(tomds
     assert "7731" not in html and "61,250" not in html
     assert html.count("4,5") == html.count("4,567,890")
 
-    assert tomds(*PAGE, "--whole-sources").status == 0
+    assert tomds(*PAGE, "--whole-sources").status == 0  # the first page is now in the folder, and is no source
     html = Path("page.html").read_text(encoding="utf-8")
     assert "7731" in html and "61,250" in html and "From 2 documents" in html
 
