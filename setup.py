@@ -19,6 +19,7 @@ setup(
         "datasets>=5.2",
         "evaluate>=0.4.6",
         "filelock",
+        "ftfy",
         "huggingface-hub",
         "jinja2",
         "lxml",

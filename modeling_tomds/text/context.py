@@ -14,6 +14,19 @@ class Context:
     quote_depth: int = 0  # a quoted mail is older than its reply
 
     @property
+    def age(self) -> str:
+        return "Earlier message" if self.quote_depth else ""
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        parts = (self.title, self.date, self.age, *self.headings, self.question, self.lead_in, self.speaker)
+        return tuple(filter(None, parts))
+
+    @property
     def text(self) -> str:
-        parts = (self.title, self.date, *self.headings, self.question, self.lead_in, self.speaker)
-        return " > ".join(filter(None, parts))
+        return " > ".join(self.parts)
+
+    @property
+    def sense(self) -> tuple[str, ...]:
+        """The same words mean the same wherever this is equal, whoever says them and when."""
+        return self.title, *self.headings, self.question, self.lead_in

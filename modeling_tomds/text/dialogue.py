@@ -2,49 +2,108 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Sequence
+from functools import lru_cache
 
-from tomds.text.paragraphs import Paragraph, Sentence
-from tomds.text.words import WORD
+from tomds.text.blocks import Block
+from tomds.text.labels import is_field_name
+from tomds.text.markup import clean
+from tomds.text.sentences import is_finished
+from tomds.text.words import STOP_WORDS, count_words
 
-_LABEL = re.compile(r"([A-Z][^:!?,\"]{0,100}?) ?: +")
-_STAGE_NOTE = re.compile(r"\{\w+\}|\[(?:inaudible|crosstalk|laughter|pause)\]", re.I)
+_TIME = r"[\[(]?(?:[\d/.-]{6,10},? )?\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?(?: ?[AaPp][Mm])?[\])]?"
+_LABEL = re.compile(
+    rf"(?P<before>{_TIME} (?:[-–] )?)?(?P<name>@?[^\W\d][\w.'’-]{{0,30}}(?: [\w.'’-]{{1,30}}){{0,5}}?)"
+    rf"(?:(?P<after> {_TIME})|(?P<role> \([^:]{{1,150}}\)))? ?:(?: +|$)"
+)
+_PARTICLES = frozenset({"al", "bin", "da", "de", "der", "for", "of", "the", "van", "von"})
+_STOP_WORD_NAMES = frozenset({"All", "Don", "May", "Me", "Will", "You"})
+_CONVERSATION = re.compile(r"\?|\bI\b|\b(?i:we|you|let['’]s|thanks)\b|^(?i:yes|yeah|no|ok|okay|sure|agreed|hi|hello)\b")
+_LONGEST_ROLE = 25  # characters
+
+_STAGE_NOTE = re.compile(r" ?\{(?:vocalsound|nonvocalsound|disfmarker|gap|pause|comment)\}")
+# "Uh-huh" and "mm-hmm" mean yes, and "5 um" is a length.
 _HESITATION = re.compile(
-    r"(?:, )?\b(?:uh ?- ?huh|mm ?- ?hmm|u+h+|u+m+|erm?|h?mm+)\b(?!-),?|,? \b(?:you know|I mean),", re.I
+    r"(?<![\w'-])(?<!\d )(?<!- )(?:[Uu]h+|[Uu]m+|[Ee]rm|[Hh]mm+|(?:^Mm+|(?<=, )(?:mm+|er))(?= ?[,.]))"
+    r"(?![\w'-]| - (?:huh|hmm|uh|oh))(?: ?,)? ?"
 )
-_STUTTER = re.compile(r"\b([a-z']+(?: [a-z']+){0,3})(?:,?(?: -)? \1(?![\w'-]))+", re.I)
-_OPENING_FILLER = re.compile(
-    r"^(?:\W*\b(?:ok(?:ay)?|so|well|yeah|and|oh|alright|I mean|you know)\b(?![-']))*[\s,.-]*", re.I
+_STUTTER = re.compile(
+    r"(?<![\w'-])((?i:the|an|and|but|if|of|we|they|he|she|my|our|it's|we're)|a|I|I'm|(?:to|it|you|for|with)(?!,))"
+    r"(?:,? (?=[a-z]|I\b)(?i:\1)(?![\w'-]))+"
 )
-_FEWEST_TURNS = 3
+_LOOSE_MARK = re.compile(r"^[ ,.]+(?!\d)|,? (?=[,.?!](?: |$))|,(?=[.?!])")
+_ELLIPTICAL = re.compile(
+    r"\W*(?:yes|yeah|yep|no|nope|not|never|sure|maybe|probably|absolutely|because|only|about|around|by|on|in|at)\b",
+    re.I,
+)
+_SHORT_REPLY = 8  # words
 
 
-def with_speakers(paragraphs: list[Paragraph], document: str) -> list[Paragraph]:
-    """If the document is a transcript, move each turn's label into `speaker`. Anything else stays as it is."""
-    labels = [_LABEL.match(paragraph.text) for paragraph in paragraphs]
-    turns = Counter(label[1] for label in labels if label)
-    if sum(count for count in turns.values() if count >= _FEWEST_TURNS) < len(paragraphs) / 2 or len(turns) < 2:
-        return paragraphs
-    found = (
-        _turn(paragraph, label, document) if label else paragraph
-        for paragraph, label in zip(paragraphs, labels, strict=True)
-    )
-    return [paragraph for paragraph in found if paragraph.sentences]
+def mark_turns(blocks: Sequence[Block]) -> None:
+    """If the document holds a conversation, move each turn's label into `speaker`."""
+    labels = {
+        row: label for row, block in enumerate(blocks) if block.kind == "text" and (label := _LABEL.match(block.text))
+    }
+    turns = {row: label for row, label in labels.items() if _is_name(label["name"], _is_timed(label))}
+    if not _is_conversation(blocks, turns, len(labels)):
+        return
+    turn = None
+    for row, block in enumerate(blocks):
+        if label := turns.get(row):
+            role = label["role"] if len(label["role"] or "") <= _LONGEST_ROLE else ""
+            block.speaker, block.is_turn = clean(label["name"] + (role or "")), True
+            block.body, turn = block.body.cut(label.end()), block
+        elif turn and _carries_on(turn, block) and not (row in labels and is_field_name(labels[row]["name"])):
+            block.speaker, block.is_turn = turn.speaker, True
+        else:
+            turn = None
 
 
-def _turn(paragraph: Paragraph, label: re.Match[str], document: str) -> Paragraph:
-    colon = document.index(":", paragraph.start) + 1
-    spoken = []
-    for sentence in paragraph.sentences:
-        if sentence.start < colon < sentence.end:
-            start = sentence.end - len(document[colon : sentence.end].lstrip())
-            sentence = replace(sentence, start=start, text=sentence.text.partition(":")[2].lstrip())
-        if sentence.start >= colon and WORD.search(text := _fluent(sentence.text)):
-            spoken.append(replace(sentence, text=text))
-    return Paragraph(tuple(spoken), Sentence(paragraph.document, paragraph.start, colon, label[1]))
+def fluent(text: str) -> str:
+    """Without hesitation sounds and stuttered function words."""
+    said = _STUTTER.sub(r"\1", _HESITATION.sub("", _STAGE_NOTE.sub("", text).strip()))
+    if said == text:
+        return text
+    said = _LOOSE_MARK.sub("", said).strip()
+    return said[:1].upper() + said[1:] if text[0].isupper() else said
 
 
-def _fluent(text: str) -> str:
-    text = " ".join(_HESITATION.sub("", _STAGE_NOTE.sub("", text)).split())
-    text = re.sub(r" (?=[,.?!](?: |$))", "", _OPENING_FILLER.sub("", _STUTTER.sub(r"\1", text)))
-    return text[:1].upper() + text[1:]
+def needs_its_question(reply: str) -> bool:
+    return count_words(reply) <= _SHORT_REPLY or _ELLIPTICAL.match(reply) is not None
+
+
+def _is_timed(label: re.Match[str]) -> bool:
+    return bool(label["before"] or label["after"])
+
+
+@lru_cache(maxsize=1024)
+def _is_name(name: str, is_timed: bool) -> bool:
+    is_capitalised = all(not word[0].islower() or word in _PARTICLES for word in name.split())
+    if is_field_name(name) or (name.lower() in STOP_WORDS and len(name) > 1 and name not in _STOP_WORD_NAMES):
+        return False
+    return is_capitalised or " " not in name or (is_timed and count_words(name) < 3)
+
+
+def _is_conversation(blocks: Sequence[Block], turns: dict[int, re.Match[str]], labels: int) -> bool:
+    if 2 * len(turns) <= labels:  # a form, an abstract, or questions and answers
+        return False
+    if 2 * sum(map(_is_timed, turns.values())) > len(turns):
+        return True
+    paragraphs = sum(block.kind == "text" for block in blocks)
+    if len(turns) < max(2, paragraphs / 5):
+        return False
+    speeches = [
+        blocks[row].text[label.end() :] or (blocks[row + 1].text if row + 1 < len(blocks) else "")
+        for row, label in turns.items()
+    ]
+    conversing = sum(_CONVERSATION.search(speech) is not None for speech in speeches)
+    names = Counter(label["name"] for label in turns.values())
+    if len(names) == len(turns) or not any(blocks[row].text[label.end() :] for row, label in turns.items()):
+        return 2 * conversing >= len(turns) >= paragraphs / 3
+    return 4 * conversing >= len(turns) or 2 * sum(map(is_finished, speeches)) >= len(turns)
+
+
+def _carries_on(turn: Block, block: Block) -> bool:
+    """A gap wider than those between turns ends the conversation."""
+    is_near = turn.line.after_blank or not block.line.after_blank or not turn.text
+    return is_near and block.kind in ("text", "item", "code")

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from tomds.text.words import STOP_WORDS, WORD, content_words, stem
+from tomds.text.words import content_words
 
 _NUMBER = re.compile(
     r"\d+(?:[.,]\d+)*|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh"
@@ -13,36 +13,25 @@ _NUMBER = re.compile(
 NEGATION = re.compile(
     r"\b(?:not?|never|neither|nor|none|nobody|nothing|without|cannot)\b(?!\. ?\d| only)|n['’]t\b", re.I
 )
-_LETTERED_NAME = re.compile(r"\b\w{3,} [A-HJ-Z]\b")  # "vitamin D", "Speaker A"
-_REPEATED_SHARE = 0.85
-_FEWEST_WORDS = 4  # a longer sentence can hold fewer by chance
+_TERM = re.compile(r"\d+(?:[.,:/]\d+)*|\w+|(?<!\w)[-−](?=\d)|[%$£€¥<>≤≥=+^?]")
+# Other stop words carry facts: before and after, may and must, he and she.
+_IDLE_WORDS = frozenset({"a", "an", "the", "also", "however", "moreover", "furthermore"})
 
 
 class Facts(NamedTuple):
     words: frozenset[str]
-    names: frozenset[str]  # months and weekdays too
     numbers: frozenset[str]
     negated: bool
+    wording: tuple[str, ...]
 
     @classmethod
     def of(cls, text: str) -> "Facts":
-        # "May" is a month and "US" a country, though both are stop words in lower case.
-        capitalised = [word for word in WORD.findall(text)[1:] if word[0].isupper()]
-        names = [word.lower() for word in capitalised if word.lower() not in STOP_WORDS or word in ("May", "US")]
-        names += [name.lower() for name in _LETTERED_NAME.findall(text)]
         numbers = (number.lower().replace(",", "") for number in _NUMBER.findall(text))
-        return cls(
-            frozenset(content_words(text)), frozenset(map(stem, names)), frozenset(numbers), bool(NEGATION.search(text))
-        )
+        terms = enumerate(_TERM.findall(text))
+        # A capital "A" within a sentence is a name, as in "vitamin A".
+        wording = (term.lower() for place, term in terms if (term if place else term.lower()) not in _IDLE_WORDS)
+        return cls(frozenset(content_words(text)), frozenset(numbers), bool(NEGATION.search(text)), tuple(wording))
 
     def repeats(self, earlier: "Facts") -> bool:
-        """Nearly the same words, and no dissent: no new number, name or negation."""
-        return (
-            len(self.words & earlier.words) >= _REPEATED_SHARE * len(self.words)
-            and self.numbers <= earlier.numbers
-            and self.names <= earlier.words | earlier.names
-            and self.negated == earlier.negated
-        )
-
-    def is_within(self, longer: "Facts") -> bool:
-        return len(self.words) >= _FEWEST_WORDS and self.words <= longer.words and self.repeats(longer)
+        """The same words and figures in the same order, whatever the case, articles and punctuation."""
+        return self.wording == earlier.wording

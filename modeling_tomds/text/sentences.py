@@ -7,9 +7,11 @@ from tomds.text.words import STOP_WORDS
 
 Span = tuple[int, int]
 
-_CLOSERS = r"""["'”’»)\]]*(?:\[\d{1,3}\])*"""
+_CLOSERS = r"""["'”’»)\]]*(?:\[\^?\d[\d, –-]{0,18}\])*"""
 _BOUNDARY = re.compile(rf"(?<![.!?…])[.!?…]++{_CLOSERS}|[。！？]++|\n")
 _FINISHED = re.compile(rf"[.!?…。！？]{_CLOSERS}\s*$")
+_BRACKET = re.compile(r"[()\[\]\n]|`[^`\n]{1,200}`")
+_LONGEST_ASIDE = 600  # characters; a bracket that stays open for longer was never closed
 _LAST_WORD = re.compile(r"[\w.]*$")
 _NEXT_WORD = re.compile(r"""(\s*)["'“‘«(\[]*(\w*)(.?)""")
 _CLAUSE_OPENING = re.compile(r"[A-Z][a-z]{3,}(?:,| [a-z]+) ")
@@ -51,9 +53,10 @@ def is_balanced(text: str) -> bool:
 def sentence_spans(text: str) -> Iterator[Span]:
     """Each sentence's offsets, without the white space around it. A line break ends a sentence."""
     caseless = text.islower()
+    enclosed = _enclosed(text)
     start = 0
     for mark in _BOUNDARY.finditer(text):
-        if _ends_sentence(text, start, mark, caseless):
+        if not enclosed[mark.end()] and _ends_sentence(text, start, mark, caseless):
             yield from trimmed(text, start, mark.end())
             start = mark.end()
     yield from trimmed(text, start, len(text))
@@ -71,12 +74,28 @@ def trimmed(text: str, start: int, end: int) -> Iterator[Span]:
         yield start, start + len(core)
 
 
+def _enclosed(text: str) -> bytearray:
+    """For each gap between characters, whether it lies inside brackets or backticks."""
+    enclosed = bytearray(len(text) + 1)
+    opened: list[int] = []
+    for mark in _BRACKET.finditer(text):
+        if mark[0] in "([":
+            opened.append(mark.start())
+        elif mark[0] == "\n":
+            opened.clear()
+        elif mark[0][0] == "`" or opened:
+            start = mark.start() if mark[0][0] == "`" else opened.pop()
+            if (size := mark.end() - start - 1) <= _LONGEST_ASIDE:
+                enclosed[start + 1 : mark.end()] = b"\1" * size
+    return enclosed
+
+
 def _is_short_form(word: str) -> bool:
     return word.lower() in _TITLES or word.lower() in _ABBREVIATIONS
 
 
 def _ends_sentence(text: str, start: int, mark: re.Match[str], caseless: bool) -> bool:
-    if mark[0][0] in "\n。！？":
+    if mark[0][0] in "\n。！？" or mark.end() == len(text):
         return True
     following = _NEXT_WORD.match(text, mark.end())
     preceding = _LAST_WORD.search(text, max(start, mark.start() - 16), mark.start())
