@@ -13,10 +13,9 @@ from transformers import AutoTokenizer, BartConfig, BartForConditionalGeneration
 
 from tomds.configuration import preset
 from tomds.configuration_tomds import TomdsConfig
-from tomds.discourse.parser import DiscourseParser
 from tomds.errors import TomdsError
 from tomds.hub.cache import loading
-from tomds.hub.encoders import model_file
+from tomds.hub.encoders import KINDS, model_file
 from tomds.modeling_tomds import TomdsForConditionalGeneration
 from tomds.runtime.text_model import TextModel
 from tomds.saving.origin import BASE_MODEL, pinned_revision
@@ -69,8 +68,8 @@ def warm_start(bart: str | PathLike[str] = BASE_MODEL, tokenizer: Settings | Non
 
 
 def warm_start_model(bart: str, **config: Any) -> TomdsForConditionalGeneration:
-    """A warm start without its tokenizer, and so without building a ranker and a parser."""
-    return warm_start(bart, {"ranker_file": "", "parser_file": ""}, **config)[0]
+    """A warm start without its tokenizer, and so without building the models that it carries."""
+    return warm_start(bart, dict.fromkeys(KINDS, ""), **config)[0]
 
 
 def from_scratch(texts: Iterable[str], tokenizer: Settings | None = None, **config: Any) -> Built:
@@ -113,6 +112,6 @@ def _generation_config(config: TomdsConfig, settings: Settings) -> GenerationCon
 
 
 def _tokenizer(backend: Tokenizer, ranker: type[TextModel], options: Settings) -> TomdsTokenizer:
-    files = {"ranker_file": ranker, "parser_file": DiscourseParser}
+    files = KINDS | {"ranker_file": ranker}
     shipped: Settings = {name: str(model_file(kind)) for name, kind in files.items() if name not in options}
     return TomdsTokenizer(tokenizer_object=backend, **shipped, **options)

@@ -36,6 +36,7 @@ DEFAULTS = {
             "branch_ffn_dim": 256,
         },
     ),
+    "tomds-0.2": Default(WEIGHTS / "writer.safetensors", {"cross_paragraph_layers": 8}),
 }
 
 

@@ -1,10 +1,11 @@
-"""The rankers and the parser: small encoders from the Hub, with what we trained on top."""
+"""The models that read and check: small encoders from the Hub, with what we trained on top."""
 
-import json
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from transformers import AutoModel, AutoTokenizer
+import torch
+from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 from tomds.discourse.parser import DiscourseParser
 from tomds.hub.cache import cached_folder, digest, loading
@@ -12,6 +13,9 @@ from tomds.hub.deltas import WEIGHTS, apply_delta
 from tomds.runtime.text_model import TextModel
 from tomds.selection.lstm_ranker import LstmRanker
 from tomds.selection.ranker import SentenceRanker
+from tomds.selection.selector import Selector
+from tomds.summary.checker import Checker
+from tomds.summary.reader import ReaderFiles
 
 Model = TypeVar("Model", bound=TextModel)
 
@@ -25,29 +29,43 @@ class Recipe(NamedTuple):
 
 _MINILM_L6 = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 _MINILM_L12 = "sentence-transformers/all-MiniLM-L12-v2", "a50ef00143b4d5391434df20ae11632588ac25be"
+_CROSS_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a"
+_NLI = "cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24"
 RECIPES: dict[type[TextModel], Recipe] = {
     SentenceRanker: Recipe(*_MINILM_L6, 6, WEIGHTS / "ranker.safetensors"),
+    Selector: Recipe(*_CROSS_ENCODER, 6, WEIGHTS / "selector.safetensors"),
     LstmRanker: Recipe(*_MINILM_L6, 0, WEIGHTS / "lstm_ranker.safetensors"),
     DiscourseParser: Recipe(*_MINILM_L12, 6, WEIGHTS / "parser.safetensors"),
+    Checker: Recipe(*_NLI, 12, WEIGHTS / "checker.safetensors"),
 }
-GLOSSES = WEIGHTS / "glosses.json"
+KINDS: dict[str, type[TextModel]] = dict(
+    zip(ReaderFiles._fields, (SentenceRanker, Selector, DiscourseParser, Checker), strict=True)
+)
 _SIZES = ("vocab_size", "hidden_size", "num_attention_heads", "intermediate_size", "max_position_embeddings")
+_DEBERTA = (
+    "relative_attention", "position_buckets", "max_relative_positions", "norm_rel_ebd", "share_att_key", "pos_att_type",
+    "position_biased_input", "type_vocab_size", "layer_norm_eps",
+)  # fmt: skip
 
 
 def untrained(kind: type[Model]) -> Model:
     """New heads on the frozen, pretrained encoder."""
     name, revision, layers, _ = RECIPES[kind]
     with loading(name):
-        encoder = AutoModel.from_pretrained(name, revision=revision, use_safetensors=True)
+        loader = AutoModelForSequenceClassification if name.startswith("cross-encoder/") else AutoModel
+        whole = loader.from_pretrained(name, revision=revision, use_safetensors=True, dtype=torch.float32)
         vocabulary = AutoTokenizer.from_pretrained(name, revision=revision).backend_tokenizer.to_str()
-    config = {size: getattr(encoder.config, size) for size in _SIZES}
-    if kind is SentenceRanker:
-        config["glosses"] = json.loads(GLOSSES.read_text(encoding="utf-8"))
+    encoder = whole.base_model
+    config = {size: getattr(encoder.config, size) for size in (*_SIZES, *(_DEBERTA if kind is Checker else ()))}
     # Attention dropout would cost the fused attention kernel in training.
     model = kind({**config, "num_hidden_layers": layers, "attention_probs_dropout_prob": 0.0}, vocabulary)
     pretrained = encoder.state_dict()
     model.encoder.load_state_dict({name: pretrained[name] for name in model.encoder.state_dict()})
     model.encoder.requires_grad_(False)
+    if isinstance(model, Checker):
+        model.pooler[0].load_state_dict(whole.pooler.dense.state_dict())
+        for head in (model.support_head, model.comparison_head):
+            head.load_state_dict(whole.classifier.state_dict())
     return model
 
 
@@ -60,4 +78,10 @@ def model_file(kind: type[TextModel], delta: Path | None = None) -> Path:
         apply_delta(model, weights)
         model.save(folder / weights.name)
 
-    return next(cached_folder(f"{kind.__name__}-{digest(weights, GLOSSES)}", build).glob("*.safetensors"))
+    return next(cached_folder(f"{kind.__name__}-{digest(weights)}", build).glob("*.safetensors"))
+
+
+@cache
+def shipped_file(part: str) -> str:
+    """The package's model for one field of `ReaderFiles`."""
+    return str(model_file(KINDS[part]))

@@ -11,13 +11,17 @@ from tomds.errors import TomdsError
 from tomds.hub.building import Built
 from tomds.hub.cache import loading, staged
 from tomds.hub.default import default_folder_name, default_model
+from tomds.hub.encoders import shipped_file
 from tomds.modeling_tomds import TomdsForConditionalGeneration
 from tomds.pipeline_tomds import TomdsPipeline
 from tomds.remote_code.writing import code_digest
+from tomds.runtime.text_model import TextModel
 from tomds.saving.identity import digest_of, folder_identity
 from tomds.saving.origin import model_type_of, pinned_revision
 from tomds.saving.publishing import push, save_whole, write_card
 from tomds.saving.uploading import Repository
+from tomds.summary.reader import ReaderFiles, shared_reader
+from tomds.summary.summarizer import QuotingSummarizer
 from tomds.tokenization_tomds import TomdsTokenizer
 
 Name = str | PathLike[str] | None
@@ -41,7 +45,10 @@ def _load(model: Name) -> tuple[TomdsForConditionalGeneration, TomdsTokenizer, s
 
 def load_pipeline(
     model: Name = None, *, precision: str = "auto", device: object = None, check: str | None = None
-) -> TomdsPipeline:
+) -> QuotingSummarizer:
+    """With `check="wording"`, the default model's summarizer only quotes, and BART is neither loaded nor fetched."""
+    if model is None and check == "wording":
+        return QuotingSummarizer(shared_reader(ReaderFiles(*map(shipped_file, ReaderFiles._fields)), precision))
     options = {"check": check} if check else {}
     return TomdsPipeline(*load_model(model), precision=precision, device=device, task="summarization", **options)
 
@@ -76,7 +83,8 @@ def _load_whole(name: Name) -> Built:
     model, tokenizer, missing = _load(name)
     if missing:
         raise TomdsError(f"{name} lacks {len(missing)} of its weights, such as {min(missing)}")
-    tokenizer.read(["A damaged ranker or parser fails here."])
+    for file in tokenizer.reader_files:
+        TextModel.load(file, "float32")
     return model, tokenizer
 
 

@@ -8,7 +8,7 @@ from transformers import PreTrainedConfig
 from tomds.errors import TomdsError
 from tomds.remote_code.writing import CODE_MODULE, SavesOwnCode, save_code
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class TomdsConfig(SavesOwnCode, PreTrainedConfig):
@@ -60,7 +60,8 @@ class TomdsConfig(SavesOwnCode, PreTrainedConfig):
     repeat_limit_size: int | None = None  # a run of this many tokens is written no more often than the source has it
 
     support_check: str = "facts"  # the pipeline's default `check`
-    draft_bonus: float = 0.0  # log odds for following the pipeline's draft, under the "wording" check
+    written_support: float = 0.5  # under "facts", the least support with which a freely written sentence stands
+    edited_support: float = 0.5  # and a light edit
 
     activation_function: str = "relu"
     dropout: float = 0.1

@@ -17,10 +17,10 @@ from tomds.network.decoder import Memories, TomdsDecoder
 from tomds.network.document_set import SilentLinear
 from tomds.network.encoder import TomdsEncoder, TomdsEncoderOutput
 from tomds.network.generation import TomdsGenerationMixin
+from tomds.network.sentence_rows import IGNORED_LABEL, SentenceRows
 from tomds.remote_code.writing import SavesOwnCode
 from tomds.saving.loading import LoadingMixin
 from tomds.saving.publishing import push_to_hub
-from tomds.summary.inputs import IGNORED_LABEL
 from tomds.tokenization_tomds import TomdsTokenizer, tokenizer_of
 
 
@@ -88,7 +88,6 @@ class TomdsForConditionalGeneration(LoadingMixin, SavesOwnCode, PreTrainedModel,
         paragraph_graph: Tensor | None = None,
         topic_ids: Tensor | None = None,
         topic_weights: Tensor | None = None,
-        output_vocabulary: Tensor | None = None,
         decoder_input_ids: Tensor | None = None,
         decoder_attention_mask: Tensor | None = None,
         labels: Tensor | None = None,
@@ -101,7 +100,7 @@ class TomdsForConditionalGeneration(LoadingMixin, SavesOwnCode, PreTrainedModel,
         num_items_in_batch: Tensor | int | None = None,
         sentence_ids: Tensor | None = None,
         document_ids: Tensor | None = None,
-        draft_ids: Tensor | None = None,
+        decoder_position_ids: Tensor | None = None,
         **kwargs: Any,
     ) -> Seq2SeqLMOutput:
         """`TomdsTokenizer` builds these inputs; all but `input_ids` are optional.
@@ -112,12 +111,19 @@ class TomdsForConditionalGeneration(LoadingMixin, SavesOwnCode, PreTrainedModel,
         paragraph_graph: [batch, paragraphs, paragraphs], the matrix M.
         topic_ids, topic_weights: [batch, keyword tokens]; a weight of zero marks padding.
         sentence_ids, document_ids: [batch, tokens], each token's sentence (or -1) and document, counted from 0.
-        output_vocabulary: [batch, choices], the only tokens that may be written.
-        draft_ids: [batch, tokens], a guess at the summary. A good one speeds `generate` up; none changes its result.
         memories: the encoder's output as each decoder layer reads it. `generate` works it out once.
+
+        For a sentence writer, each input has an axis of sentences after `batch`, and `labels` holds them in a row.
         """
         if kwargs.get("inputs_embeds") is not None or kwargs.get("decoder_inputs_embeds") is not None:
             raise ValueError("TOMDS takes token ids, not embeddings")
+        if input_ids is not None and input_ids.dim() == 3:
+            inputs = {
+                "input_ids": input_ids, "attention_mask": attention_mask, "paragraph_ids": paragraph_ids,
+                "edu_ids": edu_ids, "edu_heads": edu_heads, "paragraph_graph": paragraph_graph, "topic_ids": topic_ids,
+                "topic_weights": topic_weights, "decoder_input_ids": decoder_input_ids,
+            }  # fmt: skip
+            return self._forward_sentences(inputs, labels, num_items_in_batch)
         if encoder_outputs is None:
             structure = paragraph_ids, edu_ids, edu_heads, paragraph_graph
             encoder_outputs = self.encoder(
@@ -134,8 +140,10 @@ class TomdsForConditionalGeneration(LoadingMixin, SavesOwnCode, PreTrainedModel,
         elif cache is None and (self.config.use_cache if use_cache is None else use_cache):
             cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
 
-        decoded = self.decoder(decoder_input_ids, decoder_attention_mask, memories, cache, bool(output_attentions))
-        logits = self._logits(decoded.hidden_states[-1].to(decoder_input_ids.device), output_vocabulary)
+        decoded = self.decoder(
+            decoder_input_ids, decoder_attention_mask, memories, cache, bool(output_attentions), decoder_position_ids
+        )
+        logits = self.lm_head(decoded.hidden_states[-1].to(decoder_input_ids.device)).to(decoder_input_ids.device)
         output = Seq2SeqLMOutput(
             loss=None if labels is None else self._loss(logits, labels, num_items_in_batch),
             logits=logits,
@@ -148,16 +156,18 @@ class TomdsForConditionalGeneration(LoadingMixin, SavesOwnCode, PreTrainedModel,
         )
         return output.to_tuple() if kwargs.get("return_dict") is False else output
 
-    def _logits(self, hidden_states: Tensor, vocabulary: Tensor | None) -> Tensor:
-        device = hidden_states.device  # under a `device_map`, the head may be on another
-        if vocabulary is None:
-            return self.lm_head(hidden_states).to(device)
-        if self.config.tie_word_embeddings:
-            scores = hidden_states @ self.get_input_embeddings()(vocabulary).mT + self.lm_head.bias[vocabulary][:, None]
-        else:
-            scores = self.lm_head(hidden_states).to(device).take_along_dim(vocabulary[:, None], -1)
-        logits = scores.new_full((*scores.shape[:2], self.config.vocab_size), -torch.inf)
-        return logits.scatter_(-1, vocabulary[:, None].expand_as(scores), scores)
+    def _forward_sentences(self, inputs: dict[str, Any], labels: Tensor | None, count: Any) -> Seq2SeqLMOutput:
+        """With labels, the logits line up with them. Without, there is a row of logits for each sentence."""
+        sentences = SentenceRows(inputs["attention_mask"], self.config.eos_token_id)
+        rows = sentences.rows(inputs)
+        if labels is None:
+            return self.forward(**rows, use_cache=False)
+        labels, places = sentences.split(labels)
+        rows["decoder_input_ids"] = self.prepare_decoder_input_ids_from_labels(labels)
+        # `<s>` is forced, not predicted. Learning to predict it blinds BART to the input at the first word.
+        labels[:, 0] = IGNORED_LABEL
+        output = self.forward(**rows, labels=labels, num_items_in_batch=count)
+        return Seq2SeqLMOutput(loss=output.loss, logits=output.logits[places])
 
     def _loss(self, logits: Tensor, labels: Tensor, count: Tensor | int | None) -> Tensor:
         """Dividing by Trainer's `count` makes accumulated and distributed batches equal one large batch."""

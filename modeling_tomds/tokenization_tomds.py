@@ -1,38 +1,41 @@
-"""The tokenizer, which also carries the ranker and the parser, so that they travel wherever it is saved."""
+"""The tokenizer, which also carries the small models that read and check, so they travel wherever it is saved."""
 
 import shutil
 from collections.abc import Mapping
-from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from transformers import BatchEncoding, PreTrainedModel, TokenizersBackend
 
 from tomds.errors import TomdsError
-from tomds.limits import DEFAULT_MAX_WORDS, check_max_words
+from tomds.limits import DEFAULT_MAX_WORDS
+from tomds.network.sentence_rows import IGNORED_LABEL
 from tomds.remote_code.writing import CODE_MODULE, SavesOwnCode, save_code
-from tomds.runtime.free_cores import FREE_CORES
+from tomds.saving.adapters import installed
 from tomds.saving.model_card import NOTICE
-from tomds.selection.selection import Budget
-from tomds.summary.inputs import Features, TomdsCollator, encode_reading, text_tokens
-from tomds.summary.reader import Capacity, Reader, Reading
+from tomds.summary.alignment import aligned
+from tomds.summary.assignments import Assignment, Task, assignment, encode_assignments
+from tomds.summary.composition import fitted
+from tomds.summary.inputs import Features, TomdsCollator, encode_passages, text_tokens
+from tomds.summary.ladder import planned_groups
+from tomds.summary.passages import Capacity, Passages, passages_of
+from tomds.summary.reader import Reader, ReaderFiles, Reading, shared_reader
 from tomds.text.documents import check_documents
 from tomds.text.topic import Topic
+from tomds.text.words import count_words
 
-_READER_FILES = {"ranker_file": "ranker.safetensors", "parser_file": "parser.safetensors"}
-_CARRIED_FILES = {**_READER_FILES, "notice_file": NOTICE}
+_CARRIED_FILES = {
+    **{name: f"{name.removesuffix('_file')}.safetensors" for name in ReaderFiles._fields},
+    "notice_file": NOTICE,
+}
 _SPARE_WORDS = 15  # lets even the shortest summary choose between sentences
-
-
-@lru_cache(maxsize=2)
-def _reader(ranker_file: str, parser_file: str, modified: tuple[int, ...]) -> Reader:
-    """Kept outside the tokenizer, which must stay cheap to copy, hash and send to other processes."""
-    return Reader(ranker_file, parser_file)
 
 
 class TomdsTokenizer(SavesOwnCode, TokenizersBackend):
     """
     Args:
+        sentence_task: for a model that writes a sentence at a time, the most that it is asked: "edit" or "fuse".
+            None is for one that writes a whole summary from passages, which the next three size.
         read_ratio: words to read for each word of `max_words`. None fills the input, whatever `max_words` is.
         max_paragraphs, max_paragraph_tokens: with `model_max_length`, the size of the input.
         notice_file: the credits and terms that go wherever the weights do. By default, the package's.
@@ -50,20 +53,33 @@ class TomdsTokenizer(SavesOwnCode, TokenizersBackend):
         max_paragraphs: int = 64,
         max_paragraph_tokens: int = 150,
         notice_file: str | None = None,
+        selector_file: str | None = None,
+        checker_file: str | None = None,
+        sentence_task: Task | None = None,
         **kwargs: Any,
     ) -> None:
         if ranker_file is None or parser_file is None:
-            files = " and ".join(_READER_FILES.values())
+            files = "ranker.safetensors and parser.safetensors"
             raise TomdsError(
                 f"a TOMDS tokenizer needs {files} in its folder; if their download was cut off, load it again"
             )
-        self.ranker_file, self.parser_file = str(Path(ranker_file).absolute()), str(Path(parser_file).absolute())
+        if sentence_task not in (None, *get_args(Task)):
+            raise TomdsError(f"sentence_task must be edit, fuse or none, not {sentence_task!r}")
+        given = ranker_file, selector_file, parser_file, checker_file
+        self.ranker_file, self.selector_file, self.parser_file, self.checker_file = (
+            file and str(Path(file).absolute()) for file in given
+        )
+        self.sentence_task = sentence_task
         self.notice_file = str(Path(notice_file or Path(__file__).with_name(NOTICE)).absolute())
         self.read_ratio = read_ratio
         self.max_paragraphs = max_paragraphs
         self.max_paragraph_tokens = max_paragraph_tokens
         super().__init__(
-            read_ratio=read_ratio, max_paragraphs=max_paragraphs, max_paragraph_tokens=max_paragraph_tokens, **kwargs
+            read_ratio=read_ratio,
+            max_paragraphs=max_paragraphs,
+            max_paragraph_tokens=max_paragraph_tokens,
+            sentence_task=sentence_task,
+            **kwargs,
         )
 
     @classmethod
@@ -72,8 +88,8 @@ class TomdsTokenizer(SavesOwnCode, TokenizersBackend):
         return kwargs
 
     def _save_pretrained(self, save_directory: str, file_names: tuple[str, ...], **kwargs: Any) -> tuple[str, ...]:
-        for attribute, name in _CARRIED_FILES.items():
-            source, target = getattr(self, attribute), Path(save_directory, name)
+        for source, name in zip((*self.reader_files, self.notice_file), _CARRIED_FILES.values(), strict=True):
+            target = Path(save_directory, name)
             if name == NOTICE and not Path(source).is_file():  # remote code, from a folder that has none
                 continue
             if not (target.exists() and target.samefile(source)):
@@ -83,23 +99,27 @@ class TomdsTokenizer(SavesOwnCode, TokenizersBackend):
         return super()._save_pretrained(save_directory, file_names, **kwargs)
 
     @property
-    def reader(self) -> Reader:
-        files = self.ranker_file, self.parser_file
-        return _reader(*files, tuple(Path(file).stat().st_mtime_ns for file in files))
+    def reader_files(self) -> ReaderFiles:
+        """A folder of format 1 has no selector and no checker, and gets the package's."""
+        files = {name: getattr(self, name) for name in ReaderFiles._fields}
+        return ReaderFiles(**{name: file or installed("encoders").shipped_file(name) for name, file in files.items()})
 
-    @FREE_CORES.only()
+    @property
+    def reader(self) -> Reader:
+        return shared_reader(self.reader_files)
+
     def read(self, documents: object, topic: object = None, max_words: int | None = DEFAULT_MAX_WORDS) -> Reading:
-        """Clean, rank, select and parse for a summary of `max_words`; None fills the whole input."""
-        checked, parsed = check_documents(documents), Topic.parse(topic)
-        budget = Budget(self.model_max_length, self.model_max_length)
-        if max_words is not None:
-            check_max_words(max_words)
-            if self.read_ratio is not None:
-                budget = Budget(round(self.read_ratio * max_words) + _SPARE_WORDS, max_words)
-        capacity = Capacity(
-            self.model_max_length - 2, self.max_paragraphs, self.max_paragraph_tokens, self.count_tokens
-        )
-        return self.reader.read(checked, parsed, budget, capacity)
+        """Clean, select and plan for a summary of `max_words`; None fills the whole input."""
+        words = self.model_max_length if max_words is None else max_words
+        return self.reader.read(check_documents(documents), Topic.parse(topic), words, everything=max_words is None)
+
+    def passages(self, reading: Reading, max_words: int | None, reader: Reader) -> Passages:
+        """What a model reads that writes a whole summary."""
+        words = self.model_max_length
+        if max_words is not None and self.read_ratio is not None:
+            words = round(self.read_ratio * max_words) + _SPARE_WORDS
+        sizes = self.model_max_length - 2, self.max_paragraphs, self.max_paragraph_tokens
+        return passages_of(reading.cluster, reading.evidence, reader.parser, Capacity(words, *sizes, self.count_tokens))
 
     def count_tokens(self, text: str) -> int:
         return len(text_tokens(self, " " + text)["input_ids"])
@@ -108,13 +128,32 @@ class TomdsTokenizer(SavesOwnCode, TokenizersBackend):
         ids = text_tokens(self, summary)["input_ids"][: self.model_max_length - 2]
         return [self.bos_token_id, *ids, self.eos_token_id]
 
+    def encode_reading(self, reading: Reading, max_words: int | None, summary: str | None = None) -> Features:
+        """A sentence writer learns only those sentences of a `summary` that the documents bear out."""
+        if (task := self.sentence_task) is None:
+            features = encode_passages(self, self.passages(reading, max_words, self.reader), reading.topic)
+            return features | ({"labels": self.encode_summary(summary)} if summary else {})
+        if summary:
+            claims = aligned(summary, reading, self.reader.checker)
+            assignments = [assignment("fuse", reading.topic, reading.cluster, claim.rows) for claim in claims]
+            return self.encode_sentences(assignments, [claim.text for claim in claims])
+        groups = planned_groups(reading, lambda text: count_words(text) <= (max_words or self.model_max_length), task)
+        return self.encode_sentences([assignment(task, reading.topic, reading.cluster, rows) for rows in groups])
+
+    def encode_sentences(self, assignments: list[Assignment], targets: list[str] | None = None) -> Features:
+        """Each input gets an axis of sentences. Without any, it is one empty sentence that teaches nothing."""
+        rows = encode_assignments(self, self.reader.parser, assignments or [Assignment("edit", Topic(), [])])
+        features: Features = {name: [row[name] for row in rows] for name in rows[0]}
+        if targets is not None:
+            features["labels"] = [token for text in targets for token in self.encode_summary(text)] or [IGNORED_LABEL]
+        return features
+
     def encode_example(self, example: Mapping[str, Any], max_words: int | None = DEFAULT_MAX_WORDS) -> Features:
         """For `Dataset.map`: `documents` and `topic` become inputs; `summary`, or the first of `summaries`, labels."""
-        reading = self.read(example["documents"], example.get("topic"), example.get("max_words") or max_words)
-        features = encode_reading(self, reading)
-        if summary := example.get("summary") or next(iter(example.get("summaries") or ()), None):
-            features["labels"] = self.encode_summary(summary)
-        return features
+        max_words = example.get("max_words") or max_words
+        reading = self.read(example["documents"], example.get("topic"), max_words)
+        summary = example.get("summary") or next(iter(example.get("summaries") or ()), None)
+        return self.encode_reading(reading, max_words, summary)
 
     def prepare(
         self, documents: object, topic: object = None, max_words: int | None = DEFAULT_MAX_WORDS
@@ -123,7 +162,9 @@ class TomdsTokenizer(SavesOwnCode, TokenizersBackend):
         reading = self.read(documents, topic, max_words)
         if reading.status != "ok":
             raise TomdsError(f"there is nothing to summarize: {reading.status}")
-        return BatchEncoding(TomdsCollator(self)([encode_reading(self, reading)]))
+        if self.sentence_task and max_words and not fitted(reading, lambda text: count_words(text) <= max_words):
+            raise TomdsError("there is nothing to summarize: limit_too_small")
+        return BatchEncoding(TomdsCollator(self)([self.encode_reading(reading, max_words)]))
 
 
 def tokenizer_of(model: PreTrainedModel) -> TomdsTokenizer:

@@ -1,7 +1,9 @@
-# The default model: a warm start with the shipped weights, which rewrite a short selection.
+# The default model: a warm start with the shipped weights, which write a sentence at a time.
 model:
   support_check: wording
-  draft_bonus: 7.0
+  written_support: 0.9
+  edited_support: 0.5
 tokenizer:
-  read_ratio: 1.3
-generation: {}
+  sentence_task: fuse
+generation:
+  max_length: 128

@@ -116,7 +116,13 @@ class TomdsDecoder(nn.Module):
         return memories
 
     def forward(
-        self, input_ids: Tensor, mask: Tensor | None, memories: list[Memories], cache: Cache | None, inspect: bool
+        self,
+        input_ids: Tensor,
+        mask: Tensor | None,
+        memories: list[Memories],
+        cache: Cache | None,
+        inspect: bool,
+        positions: Tensor | None = None,
     ) -> DecoderOutput:
         length, device = input_ids.shape[1], input_ids.device
         written = None if cache is None else cache.self_attention_cache
@@ -126,7 +132,7 @@ class TomdsDecoder(nn.Module):
         if mask is not None and mask.shape[1:] == (slots,):
             visible = visible & (mask.bool() | (torch.arange(slots, device=device) == 0))[:, None, None]
 
-        history = [self.embeddings(input_ids, start)]
+        history = [self.embeddings(input_ids, start if positions is None else positions[:, :1])]
         weights: list[Tensor] = []
         if (document_set := memories[0].document_set) is not None:
             history[0] = (

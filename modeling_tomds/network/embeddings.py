@@ -33,8 +33,9 @@ class Embeddings(nn.Module):
             if has_paragraphs:
                 self.paragraph_ranks = nn.Embedding(config.max_paragraphs, config.d_model)
 
-    def forward(self, input_ids: Tensor, start: int = 0, layout: ParagraphLayout | None = None) -> Tensor:
-        dim, end = self.config.d_model, start + input_ids.shape[1]
+    def forward(self, input_ids: Tensor, start: Tensor | int = 0, layout: ParagraphLayout | None = None) -> Tensor:
+        """`start` is the first token's position: one for all rows, or [rows, 1]."""
+        dim, end = self.config.d_model, (start if isinstance(start, int) else int(start.max())) + input_ids.shape[1]
         states = self.tokens(input_ids).to(input_ids.device) * (dim**0.5 if self.config.scale_embedding else 1)
         positions = torch.arange(input_ids.shape[1], device=input_ids.device) + start
         if self.config.learned_positions:

@@ -1,13 +1,25 @@
 """Where TOMDS departs from the stock `generate()`."""
 
+from dataclasses import replace
 from typing import Any
 
+import torch
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 from transformers import DynamicCache, EncoderDecoderCache, GenerationConfig, GenerationMixin, LogitsProcessorList
 
 from tomds.errors import TomdsError
 from tomds.network.drafts import CopyDrafter, drafted_greedy
 from tomds.network.repeats import RepeatLimit
+from tomds.network.sentence_rows import SentenceRows
+
+# These treat each row by itself, so rows of different lengths can go through them one at a time.
+_ROW_BY_ROW = frozenset(
+    """
+    ForcedBOSTokenLogitsProcessor ForcedEOSTokenLogitsProcessor MinLengthLogitsProcessor
+    MinNewTokensLengthLogitsProcessor NoRepeatNGramLogitsProcessor EosTokenCriteria MaxLengthCriteria
+    """.split()  # noqa: SIM905
+)
 
 
 class PaperLengthPenalty(float):
@@ -25,6 +37,22 @@ def check_lengths(options: dict[str, Any]) -> None:
 
 
 class TomdsGenerationMixin(GenerationMixin):
+    def generate(self, inputs: Tensor | None = None, *arguments: Any, **kwargs: Any) -> Any:
+        """A sentence writer's sentences are written side by side, and come back as one sequence for each summary."""
+        if (space := kwargs.pop("space_ids", None)) is None:
+            return super().generate(inputs, *arguments, **kwargs)
+        if kwargs.get("streamer") is not None:
+            raise TomdsError("this model writes all its sentences at once, so they cannot be streamed")
+        config = self.config
+        sentences = SentenceRows(kwargs["attention_mask"], config.eos_token_id)
+        kwargs.pop("labels", None)
+        kwargs["input_ids"] = kwargs.get("input_ids", inputs)
+        rows = sentences.rows({name: value for name, value in kwargs.items() if isinstance(value, Tensor)})
+        output = super().generate(None, *arguments, **(kwargs | rows))
+        marks = space.new_tensor([config.bos_token_id, config.eos_token_id, config.pad_token_id])
+        joined = sentences.join(getattr(output, "sequences", output), marks, space[0], config.pad_token_id)
+        return joined if isinstance(output, Tensor) else replace(output, sequences=joined)
+
     def _prepare_generation_config(self, generation_config: GenerationConfig | None, **kwargs: Any) -> Any:
         check_lengths(kwargs)
         return super()._prepare_generation_config(generation_config, **kwargs)
@@ -39,9 +67,8 @@ class TomdsGenerationMixin(GenerationMixin):
             inputs.get("topic_ids"),
             inputs.get("topic_weights"),
         )
-        for name in ("decoder_attention_mask", "output_vocabulary"):
-            if inputs.get(name) is not None:
-                inputs[name] = inputs[name].repeat_interleave(expand_size, 0)
+        if (mask := inputs.get("decoder_attention_mask")) is not None:
+            inputs["decoder_attention_mask"] = mask.repeat_interleave(expand_size, 0)
         return input_ids.repeat_interleave(expand_size, 0), inputs
 
     def _get_logits_processor(self, *arguments: Any, encoder_input_ids: Tensor, **kwargs: Any) -> LogitsProcessorList:
@@ -58,10 +85,12 @@ class TomdsGenerationMixin(GenerationMixin):
     def _sample(
         self, input_ids: Tensor, generation_config: GenerationConfig, inputs_tensor: Tensor, **kwargs: Any
     ) -> Any:
-        """Plain greedy search for one input takes the drafted path, which gives the same tokens in fewer steps."""
+        """Plain greedy search takes the drafted path, which gives the same tokens in fewer steps."""
         cache, streamer = kwargs.get("cache"), kwargs.get("streamer")
+        processors, criteria = kwargs["logits_processor"], kwargs["stopping_criteria"]
+        is_row_by_row = all(type(each).__name__ in _ROW_BY_ROW for each in (*processors, *criteria))
         if (
-            len(input_ids) > 1
+            (len(input_ids) > 1 and (not is_row_by_row or streamer is not None or self.config.use_sentence_graph))
             or generation_config.do_sample
             or generation_config.return_dict_in_generate
             or kwargs.get("synced_gpus")
@@ -70,20 +99,19 @@ class TomdsGenerationMixin(GenerationMixin):
         ):
             return super()._sample(input_ids, generation_config=generation_config, **kwargs)
 
-        def step(tokens: Tensor, kept: int) -> Tensor:
-            cache.crop(kept - cache.get_seq_length())
-            shared = {name: kwargs.get(name) for name in ("encoder_outputs", "memories", "output_vocabulary")}
-            return self(decoder_input_ids=tokens, cache=cache, **shared).logits
+        def step(tokens: Tensor, positions: Tensor, mask: Tensor) -> Tensor:
+            cache.crop(mask.shape[1] - tokens.shape[1] - cache.get_seq_length())
+            shared = {name: kwargs.get(name) for name in ("encoder_outputs", "memories")}
+            decoder = {"decoder_input_ids": tokens, "decoder_position_ids": positions, "decoder_attention_mask": mask}
+            return self(**decoder, cache=cache, **shared).logits
 
-        expected = [] if kwargs.get("draft_ids") is None else [int(input_ids[0, 0]), *kwargs["draft_ids"][0].tolist()]
-        drafter = CopyDrafter(expected, inputs_tensor[0].tolist())
-        for sequence in drafted_greedy(
-            input_ids, drafter, step, kwargs["logits_processor"], generation_config.max_length
+        drafters = [CopyDrafter(source) for source in inputs_tensor.tolist()]
+        for sequences in drafted_greedy(
+            input_ids, drafters, step, processors, lambda ids: bool(criteria(ids, None)), generation_config.max_length
         ):
             if streamer is not None:
-                streamer.put(sequence[:, -1].cpu())
-            if kwargs["stopping_criteria"](sequence, None).all():
-                break
+                streamer.put(torch.tensor(sequences[0][-1:]))
         if streamer is not None:
             streamer.end()
-        return sequence
+        rows = list(map(input_ids.new_tensor, sequences))
+        return pad_sequence(rows, batch_first=True, padding_value=self.config.pad_token_id)

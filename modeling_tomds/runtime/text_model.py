@@ -1,4 +1,4 @@
-"""What the rankers and the parser share: a small BERT with its vocabulary, kept in one safetensors file."""
+"""What the rankers, the selector, the parser and the checker share: a small encoder and its vocabulary."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from transformers import BertConfig, BertModel
+from transformers import BertConfig, BertModel, PreTrainedModel
 from transformers.initialization import no_init_weights
 
 from tomds.errors import TomdsError
@@ -22,16 +22,22 @@ _BATCH_TOKENS = 1024
 
 
 class TextModel(nn.Module):
+    superseded: tuple[str, ...] = ()  # prefixes of weights in older files whose job another model has taken
+
     def __init__(self, encoder_config: dict[str, Any], vocabulary: str) -> None:
         super().__init__()
         self.description = {"kind": type(self).__name__, "config": json.dumps(encoder_config), "vocabulary": vocabulary}
-        sizes = {name: value for name, value in encoder_config.items() if name != "glosses"}
-        self.encoder = BertModel(BertConfig(**sizes), add_pooling_layer=False)
+        sizes = {name: value for name, value in encoder_config.items() if name != "glosses"}  # format 1 has them
+        self.encoder = self.build_encoder(sizes)
         self.width: int = self.encoder.config.hidden_size
         self.tokenizer = Tokenizer.from_str(vocabulary)
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(self.encoder.config.max_position_embeddings)
         self.tokenizer.encode_special_tokens = True
+
+    @staticmethod
+    def build_encoder(sizes: dict[str, Any]) -> PreTrainedModel:
+        return BertModel(BertConfig(**sizes), add_pooling_layer=False)
 
     @classmethod
     def load(cls, path: str | PathLike[str], precision: str = "auto") -> Self:
@@ -42,10 +48,11 @@ class TextModel(nn.Module):
                 description = file.metadata() or {}
             with no_init_weights():
                 model = kinds[description["kind"]](json.loads(description["config"]), description["vocabulary"])
-            model.load_state_dict(load_file(path))
+            weights = load_file(path).items()
+            model.load_state_dict({name: each for name, each in weights if not name.startswith(model.superseded)})
         except (SafetensorError, KeyError, RuntimeError) as error:
             cause = " ".join(str(error).split())[:200]
-            raise TomdsError(f"{path} is damaged, or is not the ranker or parser that it should be: {cause}") from error
+            raise TomdsError(f"{path} is damaged, or is not the part of a model that it should be: {cause}") from error
         if precision == "auto":
             model.accelerate()
         return model.eval().requires_grad_(False)
@@ -68,9 +75,15 @@ class TextModel(nn.Module):
         for length, batch in self._batches(sequences):
             ids = torch.tensor([sequences[index] + [0] * (length - len(sequences[index])) for index in batch])
             mask = torch.arange(length) < torch.tensor([len(sequences[index]) for index in batch])[:, None]
-            output = self.encoder(ids, attention_mask=mask[:, None, None, :]).last_hidden_state
+            output = self.encode_batch(ids, mask)
             states.update((index, row[: len(sequences[index])]) for index, row in zip(batch, output, strict=True))
         return [states[index] for index in range(len(sequences))]
+
+    def encode_batch(self, ids: Tensor, mask: Tensor) -> Tensor:
+        """What follows the first separator is the second text of a pair."""
+        separators = ids == self.tokenizer.token_to_id("[SEP]")
+        segments = (separators.cumsum(1) > separators).long()
+        return self.encoder(ids, attention_mask=mask[:, None, None, :], token_type_ids=segments).last_hidden_state
 
     @staticmethod
     def _batches(sequences: Sequence[list[int]]) -> Iterator[tuple[int, list[int]]]:

@@ -73,13 +73,17 @@ def load_base(model_class: type[PreTrainedModel], config: TomdsConfig, given: ob
     """The base that an adapter's `config` names, or the one `given` in its place, after checking its weights."""
     base = Base(**config.adapter_base)
     advice = f"set {BASE_VARIABLE} to the folder or Hub id of that model, or pass it as base_model="
-    source = given or os.environ.get(BASE_VARIABLE) or (base.name if base.kind == "hub" else _package().locate(base))
+    source = (
+        given
+        or os.environ.get(BASE_VARIABLE)
+        or (base.name if base.kind == "hub" else installed("adapters").locate(base))
+    )
     if not source:
         raise TomdsError(f"this adapter was trained on {base}, which is not on this machine; {advice}")
     try:
         kind = model_type_of(source)
         if kind == "bart":
-            model = _package().warm_start_as(source, config)
+            model = installed("adapters").warm_start_as(source, config)
         elif kind == "tomds" and adapter_config(source, {}) is None:
             model = model_class.from_pretrained(
                 source, config=config, dtype=torch.float32, ignore_mismatched_sizes=True
@@ -93,11 +97,12 @@ def load_base(model_class: type[PreTrainedModel], config: TomdsConfig, given: ob
     return model
 
 
-def _package() -> Any:
-    """Saved code cannot build a base. It asks the installed package, if there is one."""
+def installed(module: str) -> Any:
+    """A module of `tomds.hub`. Saved code cannot build models, so it asks the installed package, if there is one."""
     try:
-        return import_module("tomds.hub.adapters")
+        return import_module(f"tomds.hub.{module}")
     except ImportError as error:
         raise TomdsError(
-            f"finding this adapter's base needs the tomds package; install it, or set {BASE_VARIABLE} to a TOMDS folder"
+            "this folder lacks a part that needs the tomds package; install it. "
+            f"For an adapter's base, you can instead set {BASE_VARIABLE} to a TOMDS folder"
         ) from error

@@ -1,15 +1,13 @@
 """What can be told about every sentence without a neural pass: its form, place, company and match with the topic."""
 
 import re
-from typing import cast
 
 import numpy as np
 
-from tomds.selection.aspects import subject_words
 from tomds.selection.cluster import Cluster, Floats, Occurrences
 from tomds.text.sentences import is_finished
 from tomds.text.topic import Topic
-from tomds.text.words import content_words, count_words
+from tomds.text.words import content_words
 
 LEXICAL_FEATURES = 46
 
@@ -32,21 +30,15 @@ _SIGNS = tuple(
 _WINDOWS = (1, 4, 12, 40)
 
 
-def lexical_features(cluster: Cluster, topic: Topic) -> Floats:
-    """[sentences, LEXICAL_FEATURES]"""
+def lexical_features(cluster: Cluster, topic: Topic, match: Floats) -> Floats:
+    """[sentences, 2 * LEXICAL_FEATURES]: each as it is, and against the rest of its cluster.
+
+    `match` is the share of the topic that each sentence holds.
+    """
     if "features" not in cluster.memo:
         cluster.memo["features"] = _table(_form(cluster) + _place(cluster) + _agreement(cluster))
-    return np.hstack([cast(Floats, cluster.memo["features"]), _table(_topic_match(cluster, topic))])
-
-
-def topic_coverage(cluster: Cluster, topic: Topic) -> Floats:
-    """The share of the topic that each sentence holds, counting rare words and heavy keywords for more."""
-    weights = np.zeros(len(cluster.vocabulary))
-    for keyword, weight in zip(topic.keywords, topic.weights, strict=True):
-        wanted = subject_words(keyword) or content_words(keyword)
-        terms = [cluster.vocabulary[word] for word in dict.fromkeys(wanted) if word in cluster.vocabulary]
-        weights[terms] += weight * cluster.idf[terms] / cluster.idf[terms].sum() * len(terms) / max(len(set(wanted)), 1)
-    return cluster.unigrams.per_sentence(weights)
+    table = np.hstack([cluster.memo["features"], _table(_topic_match(cluster, topic, match))])
+    return np.hstack([table, np.clip((table - table.mean(0)) / (table.std(0) + 1e-3), -4, 4)])
 
 
 def local_mean(cluster: Cluster, values: Floats, reach: int) -> Floats:
@@ -55,10 +47,6 @@ def local_mean(cluster: Cluster, values: Floats, reach: int) -> Floats:
     low, high = np.maximum(index - reach, first), np.minimum(index + reach + 1, last)
     sums = np.concatenate([[0], np.cumsum(values)])
     return (sums[high] - sums[low]) / (high - low)
-
-
-def standardized(table: Floats) -> Floats:
-    return np.clip((table - table.mean(0)) / (table.std(0) + 1e-3), -4, 4)
 
 
 def _table(columns: list[Floats]) -> Floats:
@@ -72,16 +60,15 @@ def _document_bounds(cluster: Cluster) -> tuple[Floats, Floats]:
 
 def _form(cluster: Cluster) -> list[Floats]:
     texts = [sentence.text for sentence in cluster.sentences]
-    lengths = np.array([count_words(text) for text in texts], float)
+    lengths = cluster.lengths
     capitals = np.array([sum(map(str.istitle, text.split()[1:])) for text in texts])
     content = cluster.unigrams.per_sentence(np.ones(cluster.unigrams.term_count))
-    is_turn = np.array([paragraph.speaker is not None for paragraph in cluster.paragraphs], float)
     return [
         np.log(lengths) - 3,
         capitals / lengths,
         content / lengths,
         np.array([is_finished(text) for text in texts], float),
-        is_turn[cluster.paragraph_of],
+        np.array([bool(sentence.context.speaker) for sentence in cluster.sentences], float),
         *(np.array([sign.search(text) is not None for text in texts], float) for sign in _SIGNS),
     ]
 
@@ -114,23 +101,22 @@ def _agreement(cluster: Cluster) -> list[Floats]:
     return [*columns, local_mean(cluster, columns[0], 4)]
 
 
-def _topic_match(cluster: Cluster, topic: Topic) -> list[Floats]:
-    match = topic_coverage(cluster, topic)
+def _topic_match(cluster: Cluster, topic: Topic, match: Floats) -> list[Floats]:
     nearby = [local_mean(cluster, match, reach) for reach in (*_WINDOWS, len(match))]
     wanted = set(content_words(topic.text))
     opens_with_topic = np.zeros(len(match))
-    for row in np.flatnonzero(match):
+    for row in np.flatnonzero(match > 0.2):
         opens_with_topic[row] = not wanted.isdisjoint(content_words(cluster.sentences[row].text[:40])[:2])
-    speakers = [paragraph.speaker.text.lower() if paragraph.speaker else None for paragraph in cluster.paragraphs]
     asked = topic.text.lower()
-    speaker_asked_for = np.array([speaker is not None and speaker in asked for speaker in speakers], float)
+    speakers = (sentence.context.speaker.lower() for sentence in cluster.sentences)
+    speaker_asked_for = np.array([bool(speaker) and speaker in asked for speaker in speakers], float)
     focus = (match + 2 * nearby[1] + 2 * nearby[2]) ** 3
-    subject = sum(len(subject_words(keyword)) for keyword in topic.keywords)
+    subject = sum(len(content_words(keyword)) for keyword in topic.keywords)
     return [
         match,
         *(values / (values.max() + 1e-6) for values in (match, *nearby)),
         opens_with_topic,
-        speaker_asked_for[cluster.paragraph_of],
+        speaker_asked_for,
         # Feedback: the words and word pairs of the passages that match best stand in for the topic.
         _similarity(cluster, focus),
         *(_mean(table, np.sqrt(_share(table, focus))) * 3 for table in (cluster.unigrams, cluster.bigrams)),

@@ -10,12 +10,10 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.nn.utils.rnn import pad_sequence
 
 from tomds.runtime.text_model import TextModel
-from tomds.selection.aspects import is_broad
 from tomds.selection.cluster import Cluster
-from tomds.selection.features import topic_coverage
-from tomds.selection.selection import Budget, Pick
+from tomds.selection.matching import topic_match
+from tomds.selection.points import Point, with_antecedents
 from tomds.text.topic import Topic
-from tomds.text.words import count_words
 
 _HIDDEN = 256
 _PARAGRAPH_TOKENS = 150
@@ -48,21 +46,19 @@ class LstmRanker(TextModel):
         return pad_sequence(ids, batch_first=True)
 
     @torch.no_grad()
-    def choose(self, cluster: Cluster, topic: Topic, budget: Budget) -> list[Pick]:
-        """Whole paragraphs by score; none if the topic names a subject and no word of it occurs."""
-        coverage = np.bincount(cluster.paragraph_of, topic_coverage(cluster, topic))
-        if not (is_broad(topic) or coverage.any()):
-            return []
-        shortlist = np.argsort(-coverage, kind="stable")[:_SHORTLIST_PARAGRAPHS]
+    def plan(self, cluster: Cluster, topic: Topic, words: int) -> list[Point]:
+        """Whole paragraphs by score, until they hold `words`. The paper's ranker refuses no topic."""
+        match = np.bincount(cluster.paragraph_of, topic_match(cluster, topic, self).shares)
+        shortlist = np.argsort(-match, kind="stable")[:_SHORTLIST_PARAGRAPHS]
         paragraphs = self.padded_ids([cluster.paragraphs[index].text for index in shortlist])
         scores = self(self.padded_ids([topic.text] * len(shortlist)), paragraphs)["logits"].sigmoid()
-        picks, length = [], 0
+        points, length = [], 0
         for best in scores.argsort(descending=True, stable=True).tolist():
             for row in np.flatnonzero(cluster.paragraph_of == shortlist[best]).tolist():
-                picks.append(Pick(row, float(scores[best])))
-                if (length := length + count_words(cluster.sentences[row].text)) >= budget.words:
-                    return picks
-        return picks
+                points.append(Point(row, with_antecedents(cluster, [row]), float(scores[best]), float(scores[best])))
+                if (length := length + cluster.lengths[row]) >= words:
+                    return points
+        return points
 
     def _embed(self, ids: Tensor) -> Tensor:
         return self.encoder.embeddings.LayerNorm(self.encoder.embeddings.word_embeddings(ids))

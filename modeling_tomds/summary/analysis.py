@@ -1,28 +1,36 @@
 """A reading as plain data, with offsets into the caller's own strings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import Any
 
-from tomds.summary.reader import Passage, Reading
+from tomds.discourse.parser import DiscourseParser
+from tomds.summary.composition import fitted, groups_of
+from tomds.summary.passages import Capacity, Passage, passages_of
+from tomds.summary.reader import Reading
+from tomds.summary.reporting import source_of
+from tomds.text.words import count_words
 
 
-def describe(reading: Reading, documents: Sequence[str]) -> dict[str, Any]:
+def describe(reading: Reading, parser: DiscourseParser, words: int) -> dict[str, Any]:
+    points = fitted(reading, lambda text: count_words(text) <= words)
+    passages, graph = passages_of(reading.cluster, points, parser, Capacity(words, 2 * words))
     return {
         "status": reading.status,
+        "plan": [[source_of(reading, row) for row in group] for group in groups_of(reading, points)],
         "paragraphs": [
             {
                 "document": passage.paragraph.document,
                 "start": passage.paragraph.start,
                 "end": passage.paragraph.end,
                 "score": passage.score,
-                "edus": list(_original_edus(passage, documents[passage.paragraph.document])),
+                "edus": list(_original_edus(passage, reading.documents[passage.paragraph.document].text)),
                 "heads": passage.heads,
                 "relations": passage.relations,
             }
-            for passage in reading.passages
+            for passage in passages
         ],
-        "graph": [list(arc) for arc in reading.graph],
+        "graph": [list(arc) for arc in graph],
     }
 
 

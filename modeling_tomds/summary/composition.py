@@ -1,121 +1,100 @@
-"""From what the model wrote to a checked, cited summary of whole sentences within the limit."""
+"""From a plan, and whatever of the writer's work passed the check, to whole sentences within the limit."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
-from tomds.selection.selection import leans_back
-from tomds.summary.compression import optional_spans, shortest, without
+from tomds.result import Origin
+from tomds.selection.points import Point
+from tomds.summary.citing import MOST_SOURCES
+from tomds.summary.ordering import arranged
+from tomds.summary.quoting import Introductions
 from tomds.summary.reader import Reading
-from tomds.summary.support import Evidence, cite, evidence_of, is_supported, sources
-from tomds.text.facts import Facts
-from tomds.text.sentences import finished, is_finished, split_sentences
+from tomds.text.sentences import finished
+
+Fits = Callable[[str], bool]  # whether a text is within the caller's limits
+Group = tuple[int, ...]  # the rows behind one summary sentence
 
 
 class Claim(NamedTuple):
     text: str
-    cited: list[Evidence]
-    origin: Literal["written", "replaced"]
-
-    @property
-    def rank(self) -> float:
-        return min((item.rank for item in self.cited), default=float("inf"))
+    rows: Group  # what it cites
+    origin: Origin
+    support: float | None
 
 
-def compose(reading: Reading, written: str, check: str, fits: Callable[[str], bool]) -> dict[str, Any]:
-    """The pipeline's result. `fits` says whether a text is within the caller's limits."""
-    claims: list[Claim] = []
-    status = reading.status
-    if status == "ok":
-        evidence = evidence_of(reading)
-        claims = list(_checked(written, evidence, check))
-        if check == "wording":
-            # Each sentence then stands for one that was read: none may be lost, and their order is free.
-            covered = {item.sentence for claim in claims for item in claim.cited}
-            skipped = [_drafted(item) for item in evidence if item.sentence not in covered]
-            claims = _in_source_order(_fitted(claims + skipped, fits))
-        else:
-            claims = _fitted(claims, fits) or _fitted([_quoted(item) for item in evidence], fits)
-        status = "ok" if claims else "limit_too_small"
-    used = {passage.source_paragraph: passage.paragraph.document for passage in reading.passages}
-    return {
-        "summary_text": _joined(claims),
-        "status": status,
-        "sentences": [
-            {
-                "text": claim.text,
-                "sources": [{"document": s.document, "start": s.start, "end": s.end} for s in sources(claim.cited)],
-                "origin": claim.origin,
-            }
-            for claim in claims
-        ],
-        "coverage": [
-            {"paragraphs": count, "used": list(used.values()).count(document)}
-            for document, count in enumerate(reading.paragraph_counts)
-        ],
-    }
+class Rewrites(NamedTuple):
+    """The rungs of the ladder: a fused sentence, else a light edit, else the quotation."""
+
+    fused: dict[Group, Claim]
+    edited: dict[int, Claim]
 
 
-def _checked(written: str, evidence: Sequence[Evidence], check: str) -> Iterator[Claim]:
-    """A sentence that fails the check, or was cut off, gives way to the source sentence closest to it."""
-    for text in split_sentences(written):
-        cited = cite(text, evidence)
-        if is_finished(text) and is_supported(text, cited, check):
-            yield Claim(text, cited, "written")
-        elif cited:
-            stated = Facts.of(text).words
-            yield _quoted(max(cited, key=lambda item: len(stated & Facts.of(item.sentence.text).words)))
+def compose(reading: Reading, fits: Fits, rewrites: Rewrites | None = None) -> list[Claim]:
+    return _claims(reading, fitted(reading, fits, rewrites), rewrites)
 
 
-def _quoted(item: Evidence, text: str | None = None) -> Claim:
-    return Claim(finished(item.attributed(text)), [item], "replaced")
-
-
-def _drafted(item: Evidence) -> Claim:
-    text = shortest(item)
-    return Claim(text, [item], "replaced") if is_supported(text, [item], "wording") else _quoted(item)
-
-
-def _fitted(claims: Sequence[Claim], fits: Callable[[str], bool]) -> list[Claim]:
-    """The best claims that fit, each fact once, in the order written."""
-    kept: dict[int, Claim] = {}
-    for index in sorted(range(len(claims)), key=lambda index: claims[index].rank):
-        facts = Facts.of(claims[index].text)
-        said = {place: Facts.of(other.text) for place, other in kept.items()}
-        if any(map(facts.repeats, said.values())) or _dangles(claims[index], kept.values()):
-            continue
-        # A claim takes the place of any that it says in full.
-        others = {place: other for place, other in kept.items() if not said[place].is_within(facts)}
-        # Only the best claim is worth cutting down to size.
-        for claim in [claims[index]] if kept else [claims[index], *_shortened(claims[index])]:
-            if fits(_joined([claim for _, claim in sorted({**others, index: claim}.items())])):
-                kept = {**others, index: claim}
+def fitted(reading: Reading, fits: Fits, rewrites: Rewrites | None = None) -> list[Point]:
+    """The best points that fit. Those that one fused sentence says are tried together."""
+    kept: list[Point] = []
+    for point in reading.points:
+        groups = [set(group) for group in (rewrites.fused if rewrites else ()) if point.row in group]
+        partners = [[other for other in reading.points if other.row in group] for group in groups]
+        for added in [*partners, [point]]:
+            points = [*kept, *(each for each in added if each not in kept)]
+            if fits(" ".join(claim.text for claim in _claims(reading, points, rewrites))):
+                kept = points
                 break
-    return [claim for _, claim in sorted(kept.items())]
+    return kept
 
 
-def _dangles(claim: Claim, kept: Collection[Claim]) -> bool:
-    """Whether it opens with its source's pronoun, while the sentence that the pronoun points to is left out."""
-    if not (claim.cited and leans_back(claim.text) and leans_back((source := claim.cited[0]).sentence.text)):
-        return False
-    if not source.position:  # the source gives no antecedent either, so this is safe only as an opening
-        return bool(kept)
-    antecedent = source.passage.paragraph.sentences[source.position - 1]
-    return all(item.sentence != antecedent for other in kept for item in other.cited)
+def groups_of(reading: Reading, points: Sequence[Point]) -> list[Group]:
+    """The rows of these points in a summary's order, joined wherever the planner expects one sentence to say both."""
+    if not points:
+        return []
+    joins = {point.row: point.joins for point in reading.points}
+    disputed = {row for dispute in reading.comparison.disputes for row in dispute.rows}
+    groups: list[list[int]] = []
+    for row in arranged(reading.cluster, points, reading.comparison.disputes):
+        last = groups[-1] if groups else []
+        is_needed = any(row in point.rows and not set(last).isdisjoint(point.rows) for point in points)
+        belongs = is_needed or any(joins.get(row, {}).get(member, 0) > 0.5 for member in last)
+        if not belongs or len(last) == MOST_SOURCES or not disputed.isdisjoint([row, *last]):
+            groups.append([])
+        groups[-1].append(row)
+    return [tuple(sorted(group)) for group in groups]
 
 
-def _in_source_order(claims: Sequence[Claim]) -> list[Claim]:
-    """Documents by their best sentence, each telling its part in its own order."""
-    documents = [claim.cited[0].sentence.document for claim in sorted(claims, key=lambda claim: claim.rank)]
-    return sorted(claims, key=lambda c: (documents.index(c.cited[0].sentence.document), c.cited[0].sentence.start))
+def _claims(reading: Reading, points: Sequence[Point], rewrites: Rewrites | None) -> list[Claim]:
+    if not points:
+        return []
+    sentences, disputes = reading.cluster.sentences, reading.comparison.disputes
+    rows = arranged(reading.cluster, points, disputes)
+    versions = {row: "Earlier" if row != d.rows[0] else "Latest" for d in disputes if d.has_latest for row in d.rows}
+    introductions = Introductions([sentences[row] for row in rows], reading.topic)
+    claims: list[Claim] = []
+    for row, claim in _rungs(reading, rows, rewrites):
+        sentence = sentences[row]
+        opening = introductions.before(sentence, claim.text, versions.get(row, ""))
+        last = claims[-1] if claims else None
+        # An item must not stand as a sentence of its own, away from a lead-in such as "Do not".
+        is_quoted_item = claim.text == sentence.text and sentence.context.lead_in and not opening
+        if last and is_quoted_item and last.text.rstrip(".;,").endswith(sentences[last.rows[-1]].text.rstrip(".;,")):
+            text = f"{last.text.rstrip('.;,')}; {finished(claim.text)}"
+            claims[-1] = last._replace(text=text, rows=(*last.rows, row))
+        else:
+            opening = opening or (introductions.lead_in(sentence) if is_quoted_item else "")
+            claims.append(claim._replace(text=opening + finished(claim.text)))
+    return claims
 
 
-def _shortened(claim: Claim) -> Iterator[Claim]:
-    """Its source sentence with ever more of its optional parts left out, the smallest first."""
-    for item in claim.cited[:1]:
-        spans = sorted(optional_spans(item.passage, item.position), key=lambda span: span[1] - span[0])
-        for count in range(len(spans) + 1):
-            yield _quoted(item, without(item.sentence.text, spans[:count]))
-
-
-def _joined(claims: Sequence[Claim]) -> str:
-    return " ".join(claim.text for claim in claims)
+def _rungs(reading: Reading, rows: list[int], rewrites: Rewrites | None) -> Iterator[tuple[int, Claim]]:
+    """The highest rung that each row has reached, with the row whose context introduces it."""
+    sentences, left = reading.cluster.sentences, set(rows)
+    fused, edited = rewrites or ({}, {})
+    for row in rows:
+        if row in left:
+            quoted = Claim(sentences[row].text, (row,), "quoted" if rewrites is None else "replaced", 1.0)
+            group = next((group for group in fused if row in group and left.issuperset(group)), None)
+            claim = fused[group] if group else edited.get(row, quoted)
+            left.difference_update(group or [row])
+            yield row, claim

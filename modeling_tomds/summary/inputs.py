@@ -1,9 +1,10 @@
-"""From a reading to the model's inputs. Training and inference both come through here."""
+"""From passages to the model's inputs. Training and inference both come through here."""
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from numbers import Number
 from typing import Any
 
 import torch
@@ -11,10 +12,10 @@ from torch import Tensor
 from transformers import PreTrainedTokenizerBase
 
 from tomds.discourse.rst import ROOT
-from tomds.summary.reader import Reading
+from tomds.network.sentence_rows import IGNORED_LABEL
+from tomds.summary.passages import Passages
+from tomds.summary.quoting import Introductions
 from tomds.text.topic import Topic
-
-IGNORED_LABEL = -100
 
 Features = dict[str, list[Any]]
 
@@ -24,14 +25,14 @@ def text_tokens(tokenizer: PreTrainedTokenizerBase, text: str | list[str], **opt
     return tokenizer(text, add_special_tokens=False, split_special_tokens=True, verbose=False, **options)
 
 
-def encode_reading(tokenizer: PreTrainedTokenizerBase, reading: Reading) -> Features:
+def encode_passages(tokenizer: PreTrainedTokenizerBase, read: Passages, topic: Topic) -> Features:
     """One `<s>…</s>` goes around the whole: a pair around each paragraph makes a warm start invent facts."""
     tokens = [(tokenizer.bos_token_id, 0, -1, -1)]  # id, paragraph, EDU, sentence
     edu_heads: list[int] = []
     sentence_count = 0
-    for rank, passage in enumerate(reading.passages):
-        speaker = passage.paragraph.speaker
-        prefix = (" " if rank else "") + (f"{speaker.text}: " if speaker else "")
+    for rank, passage in enumerate(read.passages):
+        first = passage.paragraph.sentences[0]
+        prefix = (" " if rank else "") + Introductions([first], topic).before(first, first.text)
         encoding = text_tokens(tokenizer, prefix + passage.paragraph.text, return_offsets_mapping=True)
         starts = [start + len(prefix) for start, _ in passage.edus]
         lengths = (len(sentence.text) + 1 for sentence in passage.paragraph.sentences[:-1])
@@ -46,9 +47,9 @@ def encode_reading(tokenizer: PreTrainedTokenizerBase, reading: Reading) -> Feat
     tokens.append((tokenizer.eos_token_id, tokens[-1][1], -1, -1))
     input_ids, paragraph_ids, edu_ids, sentence_ids = map(list, zip(*tokens, strict=True))
     numbers: dict[int, int] = {}  # without the gaps left by documents that were not read
-    documents = [numbers.setdefault(passage.paragraph.document, len(numbers)) for passage in reading.passages] or [0]
+    documents = [numbers.setdefault(passage.paragraph.document, len(numbers)) for passage in read.passages] or [0]
 
-    paragraphs, arcs = range(max(len(reading.passages), 1)), set(reading.graph)
+    paragraphs, arcs = range(max(len(read.passages), 1)), set(read.graph)
     return {
         "input_ids": input_ids,
         "attention_mask": [1] * len(input_ids),
@@ -58,11 +59,11 @@ def encode_reading(tokenizer: PreTrainedTokenizerBase, reading: Reading) -> Feat
         "edu_ids": edu_ids,
         "edu_heads": edu_heads or [ROOT],
         "paragraph_graph": [[int(i == j or (i, j) in arcs or (j, i) in arcs) for j in paragraphs] for i in paragraphs],
-        **_encode_topic(tokenizer, reading.topic),
+        **encode_topic(tokenizer, topic),
     }
 
 
-def _encode_topic(tokenizer: PreTrainedTokenizerBase, topic: Topic) -> Features:
+def encode_topic(tokenizer: PreTrainedTokenizerBase, topic: Topic) -> Features:
     ids, weights = [], []
     for keyword, weight in zip(topic.keywords, topic.weights, strict=True):
         tokens = text_tokens(tokenizer, " " + keyword)["input_ids"]
@@ -90,19 +91,24 @@ class TomdsCollator:
             "paragraph_graph": 0,
             "topic_ids": pad,
             "topic_weights": 0.0,
-            "output_vocabulary": self.tokenizer.eos_token_id,
-            "draft_ids": pad,
             "labels": IGNORED_LABEL,
         }
-        return {
-            name: _padded([torch.as_tensor(example[name]) for example in examples], value)
+        batch = {
+            name: _padded([example[name] for example in examples], value)
             for name, value in padding.items()
             if name in examples[0]
         }
+        if batch["input_ids"].dim() == 3:  # `generate` puts it between the sentences
+            batch["space_ids"] = torch.tensor(text_tokens(self.tokenizer, " ")["input_ids"]).repeat(len(examples), 1)
+        return batch
 
 
-def _padded(rows: list[Tensor], value: float) -> Tensor:
-    batch = torch.full((len(rows), *map(max, zip(*(row.shape for row in rows), strict=True))), value)
+def _padded(values: Any, padding: float) -> Tensor:
+    """Nested lists of any depth, however ragged."""
+    if isinstance(values, Tensor) or not len(values) or isinstance(values[0], Number):
+        return torch.as_tensor(values)
+    rows = [_padded(row, padding) for row in values]
+    batch = torch.full((len(rows), *map(max, zip(*(row.shape for row in rows), strict=True))), padding)
     for target, row in zip(batch, rows, strict=True):
         target[tuple(map(slice, row.shape))] = row
     return batch

@@ -1,118 +1,114 @@
-"""From raw documents and a topic to the ranked, parsed passages that the model reads."""
+"""From raw documents and a topic to a plan. The models that this takes are loaded as they are first needed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
-from typing import Literal, NamedTuple, cast
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple, cast
 
-from tomds.discourse.parser import DiscourseParser, Parse
-from tomds.discourse.rst import ROOT, to_arcs
+from tomds.discourse.parser import DiscourseParser
+from tomds.limits import check_max_words
+from tomds.result import Status
+from tomds.runtime.free_cores import FREE_CORES
 from tomds.runtime.text_model import TextModel
 from tomds.selection.cluster import Cluster
 from tomds.selection.lstm_ranker import LstmRanker
+from tomds.selection.planning import plan
+from tomds.selection.points import Point
 from tomds.selection.ranker import SentenceRanker
-from tomds.selection.selection import Budget, Pick
-from tomds.text.paragraphs import Paragraph
-from tomds.text.sentences import Span
+from tomds.selection.selector import Selector
+from tomds.summary.checker import Checker
+from tomds.summary.comparison import Comparison, compare
+from tomds.text.documents import Document
 from tomds.text.topic import Topic
-from tomds.text.words import content_words
 
-Status = Literal["ok", "nothing_relevant", "no_text", "unsupported_language", "limit_too_small"]
+RELEVANT = 0.2
+_MAY_CONFLICT = 0.04
+_MOST_COMPARED = 40
+_PLANNED_SHARE, _SPARE_WORDS = 1.3, 40  # more is planned than fits, so that there is a choice
 
-_RELATED_DOCUMENTS = 0.15  # the cosine between their selected words
 
-
-class Passage(NamedTuple):
-    """Neighbouring sentences of one source paragraph: a paragraph in the paper's sense."""
-
-    paragraph: Paragraph
-    source_paragraph: int
-    score: float
-    ranks: list[int]  # the order in which its sentences were chosen
-    edus: list[Span]  # offsets into `paragraph.text`
-    heads: list[int]
-    relations: list[str]
+class ReaderFiles(NamedTuple):
+    ranker_file: str
+    selector_file: str
+    parser_file: str
+    checker_file: str
 
 
 @dataclass
 class Reading:
     status: Status
     topic: Topic
-    paragraph_counts: list[int]  # for each of the caller's documents
-    passages: list[Passage] = field(default_factory=list)  # best first
-    graph: list[tuple[int, int]] = field(default_factory=list)  # (head, dependent)
+    documents: Sequence[Document]
+    cluster: Cluster
+    candidates: list[Point] = field(default_factory=list)  # all that the selector weighed, best first
+    comparison: Comparison = field(default_factory=Comparison)
 
+    @property
+    def points(self) -> list[Point]:
+        """What is worth saying, best first, and each thing once."""
+        return self.comparison.points
 
-class Capacity(NamedTuple):
-    """What fits in the model's input."""
-
-    tokens: int
-    passages: int
-    passage_tokens: int
-    count_tokens: Callable[[str], int]
+    @property
+    def evidence(self) -> list[Point]:
+        """The points, then the next best sentences that bear on the topic and repeat none of them."""
+        said = {row for point in self.points for row in (*point.rows, *self.comparison.agreeing.get(point.row, ()))}
+        return self.points + [each for each in self.candidates if each.row not in said and each.relevance >= RELEVANT]
 
 
 class Reader:
-    def __init__(self, ranker_file: str, parser_file: str) -> None:
-        self.ranker = cast(SentenceRanker | LstmRanker, TextModel.load(ranker_file))
-        self.parser = DiscourseParser.load(parser_file)
-        self._latest: tuple[list[str], Cluster] | None = None
+    def __init__(self, files: ReaderFiles, precision: str) -> None:
+        self.files, self.precision = files, precision
+        self._latest: tuple[Sequence[Document], Cluster] | None = None
 
-    def cluster(self, documents: list[str]) -> Cluster:
+    @cached_property
+    def ranker(self) -> SentenceRanker | LstmRanker:
+        return cast(SentenceRanker | LstmRanker, TextModel.load(self.files.ranker_file, self.precision))
+
+    @cached_property
+    def selector(self) -> Selector:
+        return Selector.load(self.files.selector_file, self.precision)
+
+    @cached_property
+    def parser(self) -> DiscourseParser:
+        return DiscourseParser.load(self.files.parser_file, self.precision)
+
+    @cached_property
+    def checker(self) -> Checker:
+        return Checker.load(self.files.checker_file, self.precision)
+
+    def cluster(self, documents: Sequence[Document]) -> Cluster:
         """The latest cluster is kept, so that another topic on the same documents reuses the work."""
         latest = self._latest
         if latest is None or latest[0] != documents:
-            self._latest = latest = (documents, Cluster(documents, self.ranker.lexicon))
+            self._latest = latest = (documents, Cluster.read(documents, self.ranker.lexicon))
         return latest[1]
 
-    def read(self, documents: list[str], topic: Topic, budget: Budget, capacity: Capacity) -> Reading:
+    @FREE_CORES.only()
+    def read(self, documents: Sequence[Document], topic: Topic, words: int, everything: bool = False) -> Reading:
+        """Plan for a summary of `words`. With `everything`, less relevant sentences fill what room is left."""
+        check_max_words(words)
+        words = round(_PLANNED_SHARE * words) + _SPARE_WORDS
         cluster = self.cluster(documents)
-        counts = cluster.paragraph_counts
         if not cluster.sentences:
-            return Reading("unsupported_language" if cluster.has_foreign_text else "no_text", topic, counts)
-        picks = self.ranker.choose(cluster, topic, budget)
-        if not picks:
-            return Reading("nothing_relevant", topic, counts)
-        runs = _runs(cluster, picks, capacity)
-        parses = self.parser.parse([[cluster.sentences[row].text for row in run] for run in runs])
-        ranks = {pick.row: rank for rank, pick in enumerate(picks)}
-        passages = []
-        for run, parse in zip(runs, parses, strict=True):
-            source = int(cluster.paragraph_of[run[0]])
-            paragraph = Paragraph(tuple(cluster.sentences[row] for row in run), cluster.paragraphs[source].speaker)
-            order = [ranks[row] for row in run]
-            arcs = to_arcs(parse.tree, len(parse.edus))
-            passages.append(Passage(paragraph, source, picks[min(order)].score, order, parse.edus, *arcs))
-        return Reading("ok", topic, counts, passages, self._graph(passages, parses))
-
-    def _graph(self, passages: Sequence[Passage], parses: Sequence[Parse]) -> list[tuple[int, int]]:
-        """A tree over each document's passages, and an arc between the roots of documents that say related things."""
-        arcs, roots = [], []
-        for document in dict.fromkeys(passage.paragraph.document for passage in passages):
-            members = [index for index, passage in enumerate(passages) if passage.paragraph.document == document]
-            members.sort(key=lambda index: passages[index].paragraph.start)
-            heads, _ = to_arcs(self.parser.document_tree([parses[index] for index in members]), len(members))
-            arcs += [(members[head], member) for member, head in zip(members, heads, strict=True) if head != ROOT]
-            vocabulary = {word for index in members for word in content_words(passages[index].paragraph.text)}
-            roots.append((members[heads.index(ROOT)], vocabulary))
-        for (first, first_words), (second, second_words) in combinations(roots, 2):
-            if len(first_words & second_words) > _RELATED_DOCUMENTS * (len(first_words) * len(second_words)) ** 0.5:
-                arcs.append((first, second))
-        return arcs
+            status: Status = "unsupported_language" if any(cluster.paragraph_counts) else "no_text"
+            return Reading(status, topic, documents, cluster)
+        if isinstance(self.ranker, LstmRanker):
+            points = self.ranker.plan(cluster, topic, words)
+            return Reading("ok", topic, documents, cluster, points, Comparison(points))
+        if not (points := plan(cluster, topic, self.ranker, self.selector)):
+            return Reading("nothing_relevant", topic, documents, cluster)
+        wanted = [point for point in points if point.relevance >= RELEVANT or everything or not topic] or points[:1]
+        others = [point.row for point in points[:_MOST_COMPARED] if point.relevance >= _MAY_CONFLICT]
+        comparison = compare(cluster, wanted, others, words, self.ranker, lambda pairs: self.checker.compare(pairs))
+        return Reading("ok", topic, documents, cluster, points, comparison)
 
 
-def _runs(cluster: Cluster, picks: Sequence[Pick], capacity: Capacity) -> list[list[int]]:
-    """The picks that fit, grouped into runs of neighbours. Runs come in the order of their best sentence."""
-    sizes: dict[int, int] = {}
-    for row, _ in picks:
-        size = capacity.count_tokens(cluster.attributed(row))
-        if not sizes or sum(sizes.values()) + size <= capacity.tokens:
-            sizes[row] = size
-    runs: list[list[int]] = []
-    for row in sorted(sizes):
-        follows = runs and runs[-1][-1] == row - 1 and cluster.paragraph_of[row - 1] == cluster.paragraph_of[row]
-        if not follows or sum(sizes[member] for member in runs[-1]) + sizes[row] > capacity.passage_tokens:
-            runs.append([])
-        runs[-1].append(row)
-    order = list(sizes)
-    return sorted(runs, key=lambda run: min(map(order.index, run)))[: capacity.passages]
+def shared_reader(files: ReaderFiles, precision: str = "auto") -> Reader:
+    """Kept outside the tokenizer, which must stay cheap to copy, hash and send to other processes."""
+    return _reader(files, precision, tuple(Path(file).stat().st_mtime_ns for file in files))
+
+
+@lru_cache(maxsize=2)
+def _reader(files: ReaderFiles, precision: str, modified: tuple[int, ...]) -> Reader:
+    return Reader(files, precision)

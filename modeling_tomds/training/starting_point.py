@@ -16,7 +16,7 @@ from tomds.hub.cache import loading
 from tomds.modeling_tomds import TomdsForConditionalGeneration
 from tomds.saving.adapters import Base, adapter_config, load_base
 from tomds.saving.origin import model_type_of
-from tomds.summary.support import CHECKS
+from tomds.summary.summarizer import CHECKS
 from tomds.tokenization_tomds import TomdsTokenizer
 from tomds.training.arguments import ModelArguments, Overrides
 from tomds.training.freezing import check_modules, freeze_all_but

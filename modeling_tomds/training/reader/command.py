@@ -1,4 +1,4 @@
-"""What the three training commands share."""
+"""What the training commands share."""
 
 import argparse
 import random
@@ -9,14 +9,14 @@ from pathlib import Path
 from transformers import set_seed
 
 from tomds.data.examples import Example
-from tomds.discourse.parser import DiscourseParser
 from tomds.evaluation.data import load_examples
 from tomds.hub.deltas import save_delta
-from tomds.hub.encoders import model_file
+from tomds.hub.encoders import KINDS, model_file
 from tomds.runtime.text_model import TextModel
 from tomds.training.examples import DataFile
 
 SUMMARY_FILES = "files with topic, documents and summaries; FILE:N takes N of its clusters"
+CITED_FILES = f"{SUMMARY_FILES}. Or files of cited summaries, as in hub/labels"
 
 
 def parse_arguments(description: str | None, data: str, epochs: int) -> argparse.Namespace:
@@ -24,6 +24,7 @@ def parse_arguments(description: str | None, data: str, epochs: int) -> argparse
     parser.add_argument("data", nargs="+", help=data)
     parser.add_argument("--output", type=Path, required=True, help="the safetensors file for the trained weights")
     parser.add_argument("--install", type=Path, metavar="FOLDER", help="also put the result in this model folder")
+    parser.add_argument("--sources", nargs="+", default=(), help="files with the documents that cited summaries name")
     parser.add_argument("--epochs", type=int, default=epochs, help="default: %(default)s")
     arguments = parser.parse_args()
     if arguments.install and not (arguments.install / "config.json").is_file():
@@ -47,5 +48,5 @@ def examples_by_cluster(file: str) -> list[list[Example]]:
 def save(model: TextModel, arguments: argparse.Namespace) -> None:
     save_delta(model, arguments.output)
     if arguments.install:
-        name = "parser" if isinstance(model, DiscourseParser) else "ranker"
+        name = next((part for part, kind in KINDS.items() if isinstance(model, kind)), "ranker").removesuffix("_file")
         shutil.copyfile(model_file(type(model), arguments.output), arguments.install / f"{name}.safetensors")

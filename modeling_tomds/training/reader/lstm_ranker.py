@@ -13,6 +13,7 @@ from tomds.data.examples import Example
 from tomds.hub.encoders import untrained
 from tomds.selection.cluster import Cluster
 from tomds.selection.lstm_ranker import LstmRanker
+from tomds.text.documents import check_documents
 from tomds.text.topic import Topic
 from tomds.training.reader.command import SUMMARY_FILES, examples_by_cluster, parse_arguments, save
 from tomds.training.reader.labels import References
@@ -24,7 +25,7 @@ _PARAGRAPHS_A_CLUSTER = 24
 
 def paragraph_rows(examples: Sequence[Example]) -> list[Row]:
     """Paragraphs of one cluster, each labelled with its ROUGE-2 recall for one of the cluster's topics."""
-    paragraphs = Cluster(examples[0].documents).paragraphs
+    paragraphs = Cluster.read(check_documents(examples[0].documents)).paragraphs
     topics = [(Topic.parse(example.topic).text, References(example.summaries)) for example in examples]
     pairs = [(paragraph.text, *topic) for paragraph in paragraphs for topic in topics]
     return [

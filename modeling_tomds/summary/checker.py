@@ -1,0 +1,64 @@
+"""The checker: a small entailment model, tuned on the writer's mistakes and on sources that agree or conflict."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from transformers import DebertaV2Config, DebertaV2Model, PreTrainedModel
+
+from tomds.runtime.text_model import TextModel
+
+CONTRADICTS, ENTAILS, NEITHER = range(3)  # the pretrained model's order
+
+_CONTEXT_WORDS = 40
+
+
+class Verdict(NamedTuple):
+    """Probabilities."""
+
+    contradicts: float
+    entails: float
+    neither: float
+
+
+def framed(statements: Iterable[tuple[str, str]]) -> str:
+    """Each `(context, text)` as the checker reads it. A context is given once."""
+    parts, latest = [], ""
+    for context, text in statements:
+        if context and context != latest:
+            parts.append(f"[{' '.join(context.split()[-_CONTEXT_WORDS:])}]")
+        parts.append(text)
+        latest = context
+    return " ".join(parts)
+
+
+class Checker(TextModel):
+    """It answers two questions with a head for each, since agreeing on the main point is less than entailing."""
+
+    def __init__(self, encoder_config: dict[str, Any], vocabulary: str) -> None:
+        super().__init__(encoder_config, vocabulary)
+        self.pooler = nn.Sequential(nn.Linear(self.width, self.width), nn.GELU())
+        self.support_head = nn.Linear(self.width, 3)
+        self.comparison_head = nn.Linear(self.width, 3)
+
+    @staticmethod
+    def build_encoder(sizes: dict[str, Any]) -> PreTrainedModel:
+        return DebertaV2Model(DebertaV2Config(**sizes))
+
+    def encode_batch(self, ids: Tensor, mask: Tensor) -> Tensor:
+        return self.encoder(ids, attention_mask=mask.long()).last_hidden_state
+
+    def forward(self, pairs: Sequence[tuple[str, str]]) -> Tensor:
+        states = self.token_states([self.tokenizer.encode(*pair).ids for pair in pairs])
+        return self.pooler(torch.stack([tokens[0] for tokens in states]))
+
+    @torch.no_grad()
+    def support(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """For each `(evidence, sentence)`, the probability that the sentence is true to the evidence."""
+        return self.support_head(self(pairs)).softmax(1)[:, ENTAILS].tolist() if pairs else []
+
+    @torch.no_grad()
+    def compare(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
+        """Whether the second of two source sentences makes the first one's point, or conflicts with it."""
+        return [Verdict(*row) for row in self.comparison_head(self(pairs)).softmax(1).tolist()]

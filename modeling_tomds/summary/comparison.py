@@ -1,0 +1,124 @@
+"""Across documents: which planned points repeat, agree with or contradict other sentences."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from tomds.selection.cluster import Cluster
+from tomds.selection.points import Point, with_antecedents
+from tomds.selection.ranker import SentenceRanker
+from tomds.summary.checker import Verdict, framed
+from tomds.text.facts import Facts
+
+# Cosines of sentence vectors. They only decide which pairs are worth the checker's time.
+_ALIKE_ACROSS_DOCUMENTS, _ALIKE_WITH_FIGURES, _ALIKE_IN_A_DOCUMENT = 0.62, 0.45, 0.78
+_CHECKED_WORDS = 1500
+_MOST_VERSIONS = 3
+_COMMON_VIEW = 0.25  # a point's score grows as this power of the number of documents that make it
+
+Judge = Callable[[list[tuple[str, str]]], list[Verdict]]  # so that the checker is loaded only if a pair needs it
+
+
+class Dispute(NamedTuple):
+    rows: tuple[int, ...]  # the latest first, if one is
+    has_latest: bool
+
+
+@dataclass
+class Comparison:
+    points: list[Point] = field(default_factory=list)  # each said once, with all sides of its dispute
+    agreeing: dict[int, set[int]] = field(default_factory=dict)  # for a row, the other rows that say the same
+    disputes: list[Dispute] = field(default_factory=list)
+    is_complete: bool = True
+
+
+def compare(
+    cluster: Cluster, wanted: Sequence[Point], others: Sequence[int], words: int, ranker: SentenceRanker, judge: Judge
+) -> Comparison:
+    """Goes down `wanted` until it has `words`. `others` are rows that may agree or conflict though not wanted."""
+    pairs = _Pairs(cluster, list(dict.fromkeys([*(point.row for point in wanted), *others])), ranker, judge)
+    found = Comparison()
+    waiting, said = list(wanted), set[int]()
+    while waiting and (room := words - cluster.lengths[list(said)].sum()) > 0:
+        points = pairs.unlike(waiting, room)
+        for point, (same, conflicting) in zip(points, pairs.judge([point.row for point in points]), strict=True):
+            found.agreeing[point.row] = same
+            versions = [row for row in conflicting if all(row not in dispute.rows for dispute in found.disputes)]
+            if versions := versions[: _MOST_VERSIONS - 1]:
+                found.disputes.append(_dispute(cluster, [point.row, *versions]))
+            rows = with_antecedents(cluster, [*(set(point.rows) - same), *versions])
+            documents = len(agreeing_documents(cluster, [point.row, *same]))
+            found.points.append(replace(point, rows=rows, score=point.score * documents**_COMMON_VIEW))
+            said.update(rows)
+        repeats = {row for point in points for row in (point.row, *found.agreeing[point.row])}
+        waiting = [point for point in waiting if point.row not in repeats]
+    found.points.sort(key=lambda point: -point.score)
+    found.is_complete = pairs.words_left >= 0
+    return found
+
+
+def agreeing_documents(cluster: Cluster, rows: Sequence[int]) -> list[int]:
+    return sorted({document for row in rows for document in cluster.holders(row)})
+
+
+def _dispute(cluster: Cluster, rows: list[int]) -> Dispute:
+    """A version is the latest if it is dated after all others, or if it is the reply that quotes them."""
+
+    def follows(row: int, other: int) -> bool:
+        ours, theirs = cluster.sentences[row].context, cluster.sentences[other].context
+        if cluster.document_of[row] == cluster.document_of[other] and ours.quote_depth != theirs.quote_depth:
+            return ours.quote_depth < theirs.quote_depth
+        return bool(theirs.date) and ours.date > theirs.date and not ours.date.startswith(theirs.date)
+
+    rows.sort(key=lambda row: -sum(follows(row, other) for other in rows))
+    return Dispute(tuple(rows), all(follows(rows[0], other) for other in rows[1:]))
+
+
+class _Pairs:
+    def __init__(self, cluster: Cluster, rows: list[int], ranker: SentenceRanker, judge: Judge) -> None:
+        self.cluster, self._judge, self.rows = cluster, judge, np.array(rows)
+        self.place = {row: place for place, row in enumerate(rows)}
+        self.facts = {row: Facts.of(cluster.sentences[row].text) for row in rows}
+        vectors = ranker.embed([cluster.sentences[row].text for row in rows])
+        self.cosines = vectors @ vectors.T - 2 * np.eye(len(rows))
+        documents, figures = cluster.document_of[rows], np.array([bool(self.facts[row].numbers) for row in rows])
+        across = np.where(figures[:, None] & figures, _ALIKE_WITH_FIGURES, _ALIKE_ACROSS_DOCUMENTS)
+        self.alike = self.cosines > np.where(documents[:, None] == documents, _ALIKE_IN_A_DOCUMENT, across)
+        self.words_left = _CHECKED_WORDS
+
+    def unlike(self, points: Sequence[Point], words: int) -> list[Point]:
+        """The best points that can be judged together, since none can turn out to repeat another."""
+        chosen: list[Point] = []
+        for point in points:
+            if not any(self.alike[self.place[point.row], self.place[other.row]] for other in chosen):
+                chosen.append(point)
+            if (words := words - self.cluster.lengths[list(point.rows)].sum()) <= 0:
+                break
+        return chosen
+
+    def judge(self, rows: Sequence[int]) -> list[tuple[set[int], list[int]]]:
+        """For each row, those that say the same, and those that conflict with it."""
+        found: dict[int, tuple[set[int], list[int]]] = {row: (set(), []) for row in rows}
+        pairs = [(row, int(other)) for row in rows for other in self.rows[self.alike[self.place[row]]]]
+        asked = []
+        for row, other in sorted(pairs, key=lambda pair: -self.cosines[self.place[pair[0]], self.place[pair[1]]]):
+            ours, theirs = (self.cluster.sentences[each].context.sense for each in (row, other))
+            if self.facts[other].repeats(self.facts[row]) and ours == theirs:
+                found[row][0].add(other)
+            else:
+                self.words_left -= self.cluster.lengths[[row, other]].sum()
+                asked += [(row, other)] if self.words_left >= 0 else []
+        self.alike[:, [self.place[row] for row in rows]] = False  # no pair is judged twice
+        verdicts = self._judge([(self._framed(row), self._framed(other)) for row, other in asked]) if asked else []
+        for (row, other), verdict in zip(asked, verdicts, strict=True):
+            if verdict.contradicts > 0.5:
+                found[row][1].append(other)
+            elif verdict.entails > 0.5 and self.facts[other].numbers <= self.facts[row].numbers:
+                found[row][0].add(other)
+        return [found[row] for row in rows]
+
+    def _framed(self, row: int) -> str:
+        sentence = self.cluster.sentences[row]
+        return framed([(sentence.context.text, sentence.text)])

@@ -1,0 +1,82 @@
+"""Training the planner on what the selector, which stays as it is, makes of each topic."""
+
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+
+from tomds.selection.planner import Candidates, Planner
+from tomds.selection.ranker import SentenceRanker, Shortlist
+from tomds.selection.selector import Selector
+from tomds.training.reader.citations import Citations
+from tomds.training.reader.loop import fit
+
+_BATCH = 8
+_COST_OF_REFUSING = 3.0  # a topic that has an answer, against that of answering one that has none
+
+
+class PlannerExample(NamedTuple):
+    candidates: Candidates
+    cited: Tensor
+    opens: Tensor
+    together: Tensor  # [sentences, sentences]
+    is_answered: bool
+    is_written: bool
+    is_marked: bool
+    is_held_out: bool
+
+
+def planner_example(selector: Selector, ranker: SentenceRanker, item: Citations) -> PlannerExample:
+    if item.seen is None:
+        shortlist = ranker.shortlist(item.cluster, item.topic)
+    else:
+        whole = ranker.every_sentence(item.cluster, item.topic)
+        shortlist = Shortlist(item.seen, whole.features[item.seen], whole.match)
+    candidates = selector.candidates(item.cluster, item.topic.text, shortlist)
+    members = torch.from_numpy(np.array([np.isin(candidates.rows, group) for group in item.groups or [[]]])).float()
+    cited = torch.tensor(item.cited[candidates.rows], dtype=torch.float32)
+    flags = bool(item.groups), item.is_written, item.is_marked, item.is_held_out
+    return PlannerExample(candidates, cited, members[0], (members.T @ members).clamp(max=1), *flags)
+
+
+def train_planner(planner: Planner, examples: Sequence[PlannerExample], epochs: int = 3) -> None:
+    answered = [example for example in examples if example.is_answered]
+    rounds = [random.sample(answered, len(answered)) for _ in range(epochs)]
+    batches = [[order[start : start + _BATCH] for start in range(0, len(order), _BATCH)] for order in rounds]
+    fit(
+        planner,
+        batches,
+        lambda batch: torch.stack([_loss(planner, each) for each in batch]).mean(),
+        learning_rate=1.5e-3,
+    )
+    train_refusal(planner, [example for example in examples if example.is_held_out] or examples)
+
+
+def train_refusal(planner: Planner, examples: Sequence[PlannerExample]) -> None:
+    features = torch.stack([example.candidates.topic_features for example in examples])
+    wanted = torch.tensor([float(example.is_answered) for example in examples])
+
+    def loss(_: None) -> Tensor:
+        return cross_entropy(planner.answered(features)[:, 0], wanted, pos_weight=torch.tensor(_COST_OF_REFUSING))
+
+    fit(planner.answered, [[None] * 400], loss, learning_rate=1e-2)
+
+
+def _loss(planner: Planner, example: PlannerExample) -> Tensor:
+    outline = planner(example.candidates)
+    total = cross_entropy(outline.cited, example.cited, reduction="sum")
+    total += 0.5 * cross_entropy(outline.opens, example.opens, example.cited, reduction="sum")
+    from_cited = (example.cited[:, None] > 0.9) * (1 - torch.eye(len(example.cited)))
+    if example.is_marked:
+        total += cross_entropy(outline.needs, example.together, from_cited, reduction="sum")
+    elif example.is_written:
+        # What a writer said apart did not need the other. What it joined may or may not have.
+        total += 0.3 * cross_entropy(
+            outline.needs, example.together, from_cited * (1 - example.together), reduction="sum"
+        )
+        total += 0.5 * cross_entropy(outline.joins, example.together, from_cited * example.cited, reduction="sum")
+    return total / 4
