@@ -2,18 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from datetime import datetime
-
-from dateutil.parser import parse
 
 from tomds.data.files.markup import one_line
+from tomds.text.dates import parse_date
 
 LONGEST_TITLE = 300
 
 _OPENING_LENGTH = 2000
-_LONGEST_DATE = 60
-_YEAR_FIRST = re.compile(r"\d{4}[-/.]?\d")
-_FULL_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)|^\d{8}$")
 _WORD = re.compile(r"\w+")
 
 
@@ -23,19 +18,6 @@ def shown_title(title: str, text: str) -> str:
     return one_line(title) if words and len(title) <= LONGEST_TITLE and f" {words} " in f" {opening} " else ""
 
 
-def plain_date(text: str) -> str:
-    """ISO 8601, or empty if `text` lacks a day, month or year, or can be read in two ways as 01/02/2024 can."""
-    text = text.strip()
-    if len(text) > _LONGEST_DATE or not _FULL_YEAR.search(text):
-        return ""
-    try:
-        first = parse(text, default=datetime(2000, 1, 1), ignoretz=True)
-        second = parse(text, default=datetime(2004, 3, 3), ignoretz=True, dayfirst=not _YEAR_FIRST.match(text))
-    except (ValueError, ArithmeticError):
-        return ""
-    return first.date().isoformat() if first.date() == second.date() else ""
-
-
 def agreed_date(texts: Iterable[str]) -> str:
-    dates = set(map(plain_date, texts)) - {""}
+    dates = set(map(parse_date, texts)) - {""}
     return dates.pop() if len(dates) == 1 else ""

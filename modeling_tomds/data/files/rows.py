@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from tomds.data.files.document import FileText
 from tomds.data.files.markup import one_line
-from tomds.data.files.metadata import LONGEST_TITLE, plain_date
+from tomds.data.files.metadata import LONGEST_TITLE
 from tomds.data.row_formats import UNNAMED, find_column, is_figure
 from tomds.errors import MissingColumn, OptionError, TomdsError
+from tomds.text.dates import parse_date
 
 TEXT_COLUMNS = ("text", "content", "body", "document", "article")
 
@@ -72,7 +73,7 @@ def _only(name: str, names: Sequence[str]) -> str:
 
 def _take_date(fields: dict[str, str]) -> str:
     names = [name for name in fields if _DATE_NAME.fullmatch(_words_of(name))]
-    if len(names) == 1 and (date := plain_date(fields[names[0]])):
+    if len(names) == 1 and (date := parse_date(fields[names[0]])):
         del fields[names[0]]
         return date
     return ""

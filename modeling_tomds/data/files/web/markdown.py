@@ -12,10 +12,11 @@ from markdown_it.token import Token
 from mdit_py_plugins.deflist import deflist_plugin
 
 from tomds.data.files.document import FileText
-from tomds.data.files.metadata import LONGEST_TITLE, plain_date
+from tomds.data.files.metadata import LONGEST_TITLE
 from tomds.data.files.scripts import settle_scripts
 from tomds.data.files.web.tree import apply_styles, parse
 from tomds.data.files.web.writer import blocks
+from tomds.text.dates import parse_date
 
 _PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"]).use(deflist_plugin)
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(\w[\w-]*:.*?\n)---[ \t]*$", re.S | re.M)
@@ -35,7 +36,7 @@ def read_markdown(file: str, text: str) -> FileText:
     root = parse("".join(_html(_PARSER.parse(_FOOTNOTE_OPENING.sub("", text)))))
     apply_styles(root)
     pieces = settle_scripts(piece for block in blocks(root.body) for piece in block.pieces)
-    title, date = properties.get("title", "")[:LONGEST_TITLE], plain_date(properties.get("date", ""))
+    title, date = properties.get("title", "")[:LONGEST_TITLE], parse_date(properties.get("date", ""))
     return FileText.join(file, "line", pieces, title, date)
 
 
