@@ -27,13 +27,17 @@ def corpus(cases):
 
 @pytest.fixture(scope="session")
 def tiny_reader(tmp_path_factory, corpus):
-    """Tokenizer settings that name a tiny ranker and parser."""
+    """Tokenizer settings that name a tiny ranker, selector, parser and checker.
+
+    Every topic is answered and every sentence relevant. The checker supports anything, and sees no two sources
+    agree or conflict.
+    """
     import torch
     from tokenizers import BertWordPieceTokenizer
     from tokenizers.processors import BertProcessing
 
-    from tomds.discourse.parser import DiscourseParser
-    from tomds.selection.ranker import SentenceRanker
+    from tomds.hub.encoders import KINDS
+    from tomds.summary.checker import ENTAILS, NEITHER
 
     # Listed, not trained: WordPiece training breaks ties differently from run to run.
     letters = sorted(set("".join(corpus).lower()) - set(" \n"))
@@ -44,19 +48,43 @@ def tiny_reader(tmp_path_factory, corpus):
     sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
     folder = tmp_path_factory.mktemp("reader")
     torch.manual_seed(0)
-    for name, kind in (("ranker", SentenceRanker), ("parser", DiscourseParser)):
-        kind({**sizes, "vocab_size": len(entries)}, pieces.to_str()).save(folder / f"{name}.safetensors")
-    return {f"{name}_file": str(folder / f"{name}.safetensors") for name in ("ranker", "parser")}
+    models = {name: kind({**sizes, "vocab_size": len(entries)}, pieces.to_str()) for name, kind in KINDS.items()}
+    selector, checker = models["selector_file"], models["checker_file"]
+    with torch.no_grad():
+        selector.verdicts.bias.fill_(2)
+        selector.planner.answered[-1].bias.fill_(8)
+        selector.planner.pair_verdicts[-1].bias.fill_(-4)
+        checker.support_head.bias[ENTAILS] = checker.comparison_head.bias[NEITHER] = 6
+    files = {name: str(folder / f"{name.removesuffix('_file')}.safetensors") for name in models}
+    for name, model in models.items():
+        model.save(files[name])
+    return files
+
+
+@pytest.fixture
+def tiny_shipped(monkeypatch, tiny_reader):
+    """The tiny reader stands in for the package's, wherever `shipped_file` or a new model asks for that."""
+    from tomds.hub import building, encoders
+
+    files = {kind: Path(tiny_reader[name]) for name, kind in encoders.KINDS.items()}
+    for module in (encoders, building):
+        monkeypatch.setattr(module, "model_file", files.__getitem__)
+    encoders.shipped_file.cache_clear()
+    yield tiny_reader
+    encoders.shipped_file.cache_clear()
 
 
 @pytest.fixture(scope="session")
 def build_tiny(corpus, tiny_reader):
-    """Builds a tiny model and tokenizer of the paper's kind; keywords override the config."""
+    """Builds a tiny model and tokenizer of the paper's kind; other keywords override the config.
+
+    With `sentence_task="edit"` or `"fuse"`, it writes a sentence at a time.
+    """
     import torch
 
     from tomds.hub import from_scratch
 
-    def build(**config):
+    def build(sentence_task=None, **config):
         torch.manual_seed(0)
         sizes = {
             "vocab_size": 600,
@@ -70,7 +98,8 @@ def build_tiny(corpus, tiny_reader):
             "max_position_embeddings": 64,
             "init_std": 0.2,
         }
-        model, tokenizer = from_scratch(corpus, {**tiny_reader, "model_max_length": 512}, **{**sizes, **config})
+        settings = {**tiny_reader, "model_max_length": 512, "sentence_task": sentence_task}
+        model, tokenizer = from_scratch(corpus, settings, **{**sizes, **config})
         model.generation_config.update(num_beams=1, length_penalty=None, max_length=24)
         return model.eval(), tokenizer
 
