@@ -1,6 +1,7 @@
 """The selector: a cross-encoder that reads the topic with each sentence, its context and its neighbours."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import torch
@@ -10,7 +11,6 @@ from tomds.runtime.text_model import TextModel
 from tomds.selection.cluster import Cluster
 from tomds.selection.planner import SENTENCE_WIDTH, Candidates, Planner, candidates_of
 from tomds.selection.ranker import Shortlist
-from tomds.text.context import Context
 
 _WINDOW_TOKENS = 200
 _TOPIC_TOKENS = 48
@@ -82,7 +82,7 @@ class Selector(TextModel):
             sentence, before = cluster.sentences[row], []
             if not place or rows[place - 1] != row - 1 or cluster.paragraph_of[row - 1] != cluster.paragraph_of[row]:
                 before = opening[-1:] if place else []
-                for part in _parts(sentence.context):
+                for part in replace(sentence.context, speaker="").parts:
                     before += [] if part in shown else self._ids(cluster, f"# {part}", _CONTEXT_TOKENS)
                     shown.add(part)
                 speaker = sentence.context.speaker
@@ -100,7 +100,3 @@ class Selector(TextModel):
         if text not in known:
             known[text] = self.tokenizer.encode(text, add_special_tokens=False).ids
         return known[text][:most]
-
-
-def _parts(context: Context) -> Iterator[str]:
-    return filter(None, (context.title, context.date, *context.headings, context.question, context.lead_in))

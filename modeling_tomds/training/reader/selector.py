@@ -68,9 +68,11 @@ def window_loss(selector: Selector, batch: list[LabelledWindow]) -> Tensor:
     wanted, weights = (torch.cat(columns) for columns in zip(*(each[1:3] for each in batch), strict=True))
     total = cross_entropy(cited, wanted, 1 + wanted, reduction="sum")
     total += cross_entropy(answers, (wanted > 0.4).float(), weights, reduction="sum")
-    # A topic is refused by its best sentence, so that one is trained too.
-    for each, logits in zip(batch, answers.split([len(each.cited) for each in batch]), strict=True):
-        total += each.is_certain * cross_entropy(logits.max(), (each.cited.max() > 0.4).float())
+    sizes = [len(each.cited) for each in batch]
+    for each, ranked, answering in zip(batch, cited.split(sizes), answers.split(sizes), strict=True):
+        # A topic is refused by its best sentence, so that one is trained too; and so is the order within a window.
+        total += each.is_certain * cross_entropy(answering.max(), (each.cited.max() > 0.4).float())
+        total -= (ranked.log_softmax(0) * each.cited).sum() / each.cited.sum().clamp(min=1) ** 0.5
     return total / 100
 
 
