@@ -81,7 +81,7 @@ class TextModel(nn.Module):
 
     def encode_batch(self, ids: Tensor, mask: Tensor) -> Tensor:
         """What follows the first separator is the second text of a pair."""
-        separators = ids == self.tokenizer.token_to_id("[SEP]")
+        separators = ids.eq(self.tokenizer.token_to_id("[SEP]") or -1)
         segments = (separators.cumsum(1) > separators).long()
         return self.encoder(ids, attention_mask=mask[:, None, None, :], token_type_ids=segments).last_hidden_state
 

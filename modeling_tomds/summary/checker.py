@@ -34,13 +34,14 @@ def framed(statements: Iterable[tuple[str, str]]) -> str:
 
 
 class Checker(TextModel):
-    """It answers two questions with a head for each, since agreeing on the main point is less than entailing."""
+    """It has a head for each of three questions about a pair of texts."""
 
     def __init__(self, encoder_config: dict[str, Any], vocabulary: str) -> None:
         super().__init__(encoder_config, vocabulary)
         self.pooler = nn.Sequential(nn.Linear(self.width, self.width), nn.GELU())
         self.support_head = nn.Linear(self.width, 3)
         self.comparison_head = nn.Linear(self.width, 3)
+        self.heading_head = nn.Linear(self.width, 2)
 
     @staticmethod
     def build_encoder(sizes: dict[str, Any]) -> PreTrainedModel:
@@ -62,3 +63,8 @@ class Checker(TextModel):
     def compare(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
         """Whether the second of two source sentences makes the first one's point, or conflicts with it."""
         return [Verdict(*row) for row in self.comparison_head(self(pairs)).softmax(1).tolist()]
+
+    @torch.no_grad()
+    def needs_heading(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """For each `(heading, sentence)`, the probability that the sentence would be misread alone."""
+        return self.heading_head(self(pairs)).softmax(1)[:, 1].tolist()

@@ -7,7 +7,7 @@ from tomds.result import Origin
 from tomds.selection.points import Point
 from tomds.summary.citing import MOST_SOURCES
 from tomds.summary.ordering import arranged
-from tomds.summary.quoting import Introductions
+from tomds.summary.quoting import Introductions, as_opening
 from tomds.summary.reader import Reading
 from tomds.text.sentences import finished
 
@@ -70,11 +70,11 @@ def _claims(reading: Reading, points: Sequence[Point], rewrites: Rewrites | None
     sentences, disputes = reading.cluster.sentences, reading.comparison.disputes
     rows = arranged(reading.cluster, points, disputes)
     versions = {row: "Earlier" if row != d.rows[0] else "Latest" for d in disputes if d.has_latest for row in d.rows}
-    introductions = Introductions([sentences[row] for row in rows], reading.topic)
+    introductions = Introductions()
     claims: list[Claim] = []
     for row, claim in _rungs(reading, rows, rewrites):
         sentence = sentences[row]
-        opening = introductions.before(sentence, claim.text, versions.get(row, ""))
+        opening = introductions.before(sentence, claim.text, reading.headings.get(row), versions.get(row, ""))
         last = claims[-1] if claims else None
         # An item must not stand as a sentence of its own, away from a lead-in such as "Do not".
         is_quoted_item = claim.text == sentence.text and sentence.context.lead_in and not opening
@@ -82,7 +82,7 @@ def _claims(reading: Reading, points: Sequence[Point], rewrites: Rewrites | None
             text = f"{last.text.rstrip('.;,')}; {finished(claim.text)}"
             claims[-1] = last._replace(text=text, rows=(*last.rows, row))
         else:
-            opening = opening or (introductions.lead_in(sentence) if is_quoted_item else "")
+            opening = opening or (as_opening(sentence.context.lead_in) if is_quoted_item else "")
             claims.append(claim._replace(text=opening + finished(claim.text)))
     return claims
 

@@ -32,7 +32,7 @@ def encode_passages(tokenizer: PreTrainedTokenizerBase, read: Passages, topic: T
     sentence_count = 0
     for rank, passage in enumerate(read.passages):
         first = passage.paragraph.sentences[0]
-        prefix = (" " if rank else "") + Introductions([first], topic).before(first, first.text)
+        prefix = (" " if rank else "") + Introductions().before(first, first.text, headings=())
         encoding = text_tokens(tokenizer, prefix + passage.paragraph.text, return_offsets_mapping=True)
         starts = [start + len(prefix) for start, _ in passage.edus]
         lengths = (len(sentence.text) + 1 for sentence in passage.paragraph.sentences[:-1])

@@ -19,6 +19,7 @@ from tomds.selection.ranker import SentenceRanker
 from tomds.selection.selector import Selector
 from tomds.summary.checker import Checker
 from tomds.summary.comparison import Comparison, compare
+from tomds.summary.headings import needed_headings
 from tomds.text.documents import Document
 from tomds.text.topic import Topic
 
@@ -43,6 +44,7 @@ class Reading:
     cluster: Cluster
     candidates: list[Point] = field(default_factory=list)  # all that the selector weighed, best first
     comparison: Comparison = field(default_factory=Comparison)
+    headings: dict[int, tuple[str, ...]] = field(default_factory=dict)  # those that each planned row needs
 
     @property
     def points(self) -> list[Point]:
@@ -101,7 +103,10 @@ class Reader:
         wanted = [point for point in points if point.relevance >= RELEVANT or everything or not topic] or points[:1]
         others = [point.row for point in points[:_MOST_COMPARED] if point.relevance >= _MAY_CONFLICT]
         comparison = compare(cluster, wanted, others, words, self.ranker, lambda pairs: self.checker.compare(pairs))
-        return Reading("ok", topic, documents, cluster, points, comparison)
+        rows = sorted({row for point in comparison.points for row in point.rows})
+        planned, weighed = ([cluster.sentences[row] for row in each] for each in (rows, [p.row for p in points]))
+        headings = needed_headings(planned, weighed, topic, lambda pairs: self.checker.needs_heading(pairs))
+        return Reading("ok", topic, documents, cluster, points, comparison, dict(zip(rows, headings, strict=True)))
 
 
 def shared_reader(files: ReaderFiles, precision: str = "auto") -> Reader:

@@ -45,7 +45,7 @@ def mended(reading: Reading, written: Sequence[Claim], least_support: float, fit
 def _quoted(reading: Reading, rows: Sequence[int], text: str) -> Claim:
     sentences, stated = reading.cluster.sentences, Facts.of(text).words
     row = max(rows, key=lambda row: len(stated & Facts.of(sentences[row].text).words))
-    opening = Introductions([sentences[row]], reading.topic).before(sentences[row], sentences[row].text)
+    opening = Introductions().before(sentences[row], sentences[row].text, reading.headings.get(row))
     return Claim(opening + finished(sentences[row].text), (row,), "replaced", 1.0)
 
 

@@ -18,6 +18,11 @@ class Context:
         return "Earlier message" if self.quote_depth else ""
 
     @property
+    def sections(self) -> tuple[str, ...]:
+        """The title and the headings."""
+        return (self.title, *self.headings) if self.title else self.headings
+
+    @property
     def parts(self) -> tuple[str, ...]:
         parts = (self.title, self.date, self.age, *self.headings, self.question, self.lead_in, self.speaker)
         return tuple(filter(None, parts))
@@ -29,4 +34,4 @@ class Context:
     @property
     def sense(self) -> tuple[str, ...]:
         """The same words mean the same wherever this is equal, whoever says them and when."""
-        return self.title, *self.headings, self.question, self.lead_in
+        return *self.sections, self.question, self.lead_in

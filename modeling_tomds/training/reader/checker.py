@@ -14,13 +14,16 @@ from tomds.training.reader.command import parse_arguments, save
 from tomds.training.reader.loop import fit, in_batches, in_rounds
 
 _BATCH_TOKENS = 1200
-_CLASSES = {
-    "true": [ENTAILS],
-    "false": [CONTRADICTS, NEITHER],
-    "garbled": [CONTRADICTS, NEITHER],
-    "same": [ENTAILS],
-    "conflict": [CONTRADICTS],
-    "neither": [NEITHER],
+# For each label, the head that gives it and the classes that count as right.
+_ANSWERS = {
+    "true": ("support_head", [ENTAILS]),
+    "false": ("support_head", [CONTRADICTS, NEITHER]),
+    "garbled": ("support_head", [CONTRADICTS, NEITHER]),
+    "same": ("comparison_head", [ENTAILS]),
+    "conflict": ("comparison_head", [CONTRADICTS]),
+    "neither": ("comparison_head", [NEITHER]),
+    "needless": ("heading_head", [0]),
+    "needed": ("heading_head", [1]),
 }
 
 
@@ -28,17 +31,16 @@ class JudgedPair(NamedTuple):
     first: str
     second: str
     label: str
-    is_comparison: bool = False
 
 
 def read_pairs(file: str) -> Iterator[JudgedPair]:
-    """A row judges a `sentence` against a `premise`, or compares a `first` statement with a `second`."""
+    """A row judges a `sentence` against a `premise` or a `heading`, or compares a `first` statement with a `second`."""
     for _, row in read_records(file):
         if "first" in row:
             first, second = (framed([(row[side]["context"], row[side]["text"])]) for side in ("first", "second"))
-            yield JudgedPair(first, second, row["label"], is_comparison=True)
+            yield JudgedPair(first, second, row["label"])
             continue
-        premise = row["premise"].replace(" || ", " ")
+        premise = row.get("heading") or row["premise"].replace(" || ", " ")
         yield JudgedPair(premise, row["sentence"], row["label"])
         if row.get("correction"):
             yield JudgedPair(premise, row["correction"], "true")
@@ -48,8 +50,8 @@ def pair_loss(checker: Checker, batch: Sequence[JudgedPair]) -> Tensor:
     states = checker([(pair.first, pair.second) for pair in batch])
     losses = []
     for pair, state in zip(batch, states, strict=True):
-        head = checker.comparison_head if pair.is_comparison else checker.support_head
-        losses.append(-head(state).float().log_softmax(0)[_CLASSES[pair.label]].logsumexp(0))
+        head, classes = _ANSWERS[pair.label]
+        losses.append(-checker.get_submodule(head)(state).float().log_softmax(0)[classes].logsumexp(0))
     return torch.stack(losses).sum() / 12
 
 

@@ -1,0 +1,38 @@
+"""Which of a sentence's titles and headings a stranger needs. Needless ones make a summary hard to read."""
+
+from collections.abc import Callable, Sequence
+
+from tomds.text.facts import Facts
+from tomds.text.paragraphs import Sentence
+from tomds.text.topic import Topic
+from tomds.text.words import content_words, count_words
+
+Judge = Callable[[list[tuple[str, str]]], list[float]]  # for each (heading, sentence), that the heading is needed
+
+_DOUBT = 0.3  # a missing heading costs more than a needless one
+_LONGEST_NAME = 8  # words; a longer heading is a headline
+
+
+def needed_headings(
+    sentences: Sequence[Sentence], others: Sequence[Sentence], topic: Topic, judge: Judge
+) -> list[tuple[str, ...]]:
+    """Those that the judge asks for, and those that set a sentence apart from `others` where the topic draws a line."""
+    asked = set(content_words(topic.text))
+    named = [asked.intersection(content_words(" ".join(each.context.sections))) for each in (*sentences, *others)]
+    telling = set().union(*named) - asked.intersection(*named)
+    pairs = [(heading, each.text) for each in sentences for heading in _untold(each)]
+    doubted = {pair for pair, chance in zip(pairs, judge(pairs) if pairs else [], strict=True) if chance > _DOUBT}
+    found = []
+    for sentence in sentences:
+        names = [heading for heading in _untold(sentence) if count_words(heading) <= _LONGEST_NAME]
+        lacking = telling.difference(content_words(sentence.text))
+        ties = [heading for heading in names if lacking.intersection(content_words(heading))]
+        # A sentence from a sibling section must not pass for one from the section that was asked about.
+        apart = (ties or names)[-1:] if lacking else []
+        found.append(tuple(each for each in _untold(sentence) if each in apart or (each, sentence.text) in doubted))
+    return found
+
+
+def _untold(sentence: Sentence) -> list[str]:
+    said, sections = Facts.of(sentence.text).words, sentence.context.sections
+    return [heading for heading in sections if (facts := Facts.of(heading)).negated or not facts.words <= said]
