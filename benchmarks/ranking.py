@@ -1,9 +1,10 @@
-"""Reference-bigram recall within the first 400 words that each ranker selects, on the dev panel."""
+"""What each ranker finds: reference bigrams in its first 400 words, and the sentences that a good summary cites."""
 
 import argparse
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
+from pathlib import Path
 from statistics import mean
 
 import numpy as np
@@ -11,25 +12,29 @@ from panel import SETS, add_panel_arguments, sample
 
 from tomds.app.scoring_options import add_cache_argument, open_cache
 from tomds.data.examples import Example
+from tomds.data.records import read_records
 from tomds.evaluation.baselines.rerank_bart import even_paragraphs
 from tomds.evaluation.cross_encoder import CrossEncoder
+from tomds.evaluation.data import load_examples
 from tomds.evaluation.tables import Table
 from tomds.evaluation.tfidf import tfidf_relevance
-from tomds.hub import default_model
+from tomds.hub import load_pipeline
 from tomds.hub.encoders import model_file
 from tomds.selection.lstm_ranker import LstmRanker
-from tomds.text.paragraphs import read_paragraphs
+from tomds.summary.reader import Reader, shared_reader
+from tomds.text.documents import check_documents
+from tomds.text.paragraphs import Sentence, read_paragraphs
 from tomds.text.topic import Topic
 from tomds.text.words import count_words
-from tomds.tokenization_tomds import TomdsTokenizer
 from tomds.training.reader.labels import References, bigrams
 
 WORDS = 400
 
 Ranker = Callable[[Example], Iterable[str]]
+Scorer = Callable[[str, list[str]], Iterable[float]]
 
 
-def by_score(score: Callable[[str, list[str]], Iterable[float]]) -> Ranker:
+def by_score(score: Scorer) -> Ranker:
     """Paragraphs of 40 to 100 words, as the peer reads them, in the order of their scores."""
 
     def rank(example: Example) -> list[str]:
@@ -40,16 +45,39 @@ def by_score(score: Callable[[str, list[str]], Iterable[float]]) -> Ranker:
     return rank
 
 
-def as_read(**settings: str) -> Ranker:
-    """The text that the model is given, speakers' names included, as they are in the other rankers' paragraphs."""
-    tokenizer = TomdsTokenizer.from_pretrained(default_model(), **settings)
+def ranked(reader: Reader, example: Example) -> list[Sentence]:
+    """All that the ranker would choose, best first, had it not refused the topic."""
+    cluster, topic = reader.cluster(check_documents(example.documents)), Topic.parse(example.topic)
+    if isinstance(reader.ranker, LstmRanker):
+        return [cluster.sentences[point.row] for point in reader.ranker.plan(cluster, topic, WORDS)]
+    candidates = reader.selector.candidates(cluster, topic.text, reader.ranker.shortlist(cluster, topic))
+    order = reader.selector.planner(candidates).cited.argsort(descending=True, stable=True)
+    return [cluster.sentences[candidates.rows[index]] for index in order.tolist()]
 
-    def rank(example: Example) -> list[str]:
-        passages = tokenizer.read(example.documents, example.topic, max_words=None).passages
-        paragraphs = [passage.paragraph for passage in passages]
-        return [f"{each.speaker.text}: {each.text}" if each.speaker else each.text for each in paragraphs]
 
-    return rank
+def as_read(reader: Reader) -> Ranker:
+    return lambda example: [sentence.attributed for sentence in ranked(reader, example)]
+
+
+def cited_share(data: Path, rank: Callable[[Example], list[Sentence]]) -> float:
+    """Of the sentences that `everyday.dev` cites, those within the best 2.5 words for each word of the limit."""
+    file, found = data / "everyday.dev.jsonl.gz", []
+    for example, (_, row) in zip(load_examples(file), read_records(file), strict=True):
+        best, room = [], 2.5 * row["max_words"]
+        for sentence in rank(example):
+            best += [sentence] if room > 0 else []
+            room -= count_words(sentence.text)
+        found += [
+            any(each.document == document and each.start < end and start < each.end for each in best)
+            for document, start, end in row["cited"]
+        ]
+    return 100 * mean(found)
+
+
+def by_cross_encoder(score: Scorer, example: Example) -> list[Sentence]:
+    sentences = [sentence for paragraph in read_paragraphs(example.documents) for sentence in paragraph.sentences]
+    scores = np.array(score(Topic.parse(example.topic).text, [sentence.attributed for sentence in sentences]))
+    return [sentences[index] for index in np.argsort(-scores, kind="stable")]
 
 
 def oracle(example: Example) -> Iterable[str]:
@@ -71,7 +99,7 @@ def recall(texts: Iterable[str], example: Example) -> float:
     return 100 * References(example.summaries).bigram_recall(" ".join(words[:WORDS]))
 
 
-def rankers(args: argparse.Namespace) -> dict[str, Ranker]:
+def cached_cross_encoder(args: argparse.Namespace) -> Scorer:
     stored, cross_encoder = open_cache(args), cache(CrossEncoder)
 
     def cached_scores(topic: str, texts: list[str]) -> list[float]:
@@ -79,13 +107,7 @@ def rankers(args: argparse.Namespace) -> dict[str, Ranker]:
             stored.put(key, cross_encoder()(topic, texts).tolist())
         return stored.get(key)
 
-    return {
-        "cross-encoder": by_score(cached_scores),
-        "tf-idf": by_score(tfidf_relevance),
-        "LSTM ranker": as_read(ranker_file=str(model_file(LstmRanker))),
-        "default ranker": as_read(),
-        "oracle": oracle,
-    }
+    return cached_scores
 
 
 def main() -> None:
@@ -94,15 +116,28 @@ def main() -> None:
     add_cache_argument(parser)
     args = parser.parse_args()
     samples = [sample(args.data, name, args.size, args.seed) for name in SETS]
+    reader, cross_encoder = load_pipeline(check="wording").reader, cached_cross_encoder(args)
+    rankers = {
+        "cross-encoder": by_score(cross_encoder),
+        "tf-idf": by_score(tfidf_relevance),
+        "LSTM ranker": as_read(shared_reader(reader.files._replace(ranker_file=str(model_file(LstmRanker))))),
+        "selector": as_read(reader),
+        "oracle": oracle,
+    }
     recalls = {
         name: [mean(recall(rank(example), example) for example in examples) for examples in samples]
-        for name, rank in rankers(args).items()
+        for name, rank in rankers.items()
     }
     rows = [
         [name, *(f"{value:.1f}" for value in [*row, mean(row)]), f"{mean(row) / mean(recalls['cross-encoder']):.2f}"]
         for name, row in recalls.items()
     ]
     print(Table(f"Bigram recall in {WORDS} words", ["Ranker", *SETS, "Mean", "Ratio"], rows).markdown())
+    for name, rank in (
+        ("selector", partial(ranked, reader)),
+        ("cross-encoder", partial(by_cross_encoder, cross_encoder)),
+    ):
+        print(f"{name}: {cited_share(args.data, rank):.1f}% of everyday.dev's cited sentences")
 
 
 if __name__ == "__main__":

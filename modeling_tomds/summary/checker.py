@@ -12,6 +12,7 @@ from tomds.runtime.text_model import TextModel
 CONTRADICTS, ENTAILS, NEITHER = range(3)  # the pretrained model's order
 
 _CONTEXT_WORDS = 40
+_SURE_OF_CONFLICT, _SURE_OF_AGREEMENT = 0.5, 0.5
 
 
 class Verdict(NamedTuple):
@@ -20,6 +21,14 @@ class Verdict(NamedTuple):
     contradicts: float
     entails: float
     neither: float
+
+    @property
+    def conflicts(self) -> bool:
+        return self.contradicts > _SURE_OF_CONFLICT
+
+    @property
+    def agrees(self) -> bool:
+        return self.entails > _SURE_OF_AGREEMENT
 
 
 def framed(statements: Iterable[tuple[str, str]]) -> str:
