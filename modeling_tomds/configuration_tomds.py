@@ -79,6 +79,8 @@ class TomdsConfig(SavesOwnCode, PreTrainedConfig):
     def __post_init__(self, **kwargs: object) -> None:
         if self.format_version > FORMAT_VERSION:
             raise TomdsError(f"this model was saved in format {self.format_version}, which needs a newer tomds")
+        self.format_version = FORMAT_VERSION  # whatever was loaded, this is what will be saved
+        kwargs.pop("draft_bonus", None)  # format 1 has it
         super().__post_init__(**kwargs)
         # These let a saved folder load, and run as a pipeline, where this package is not installed.
         self.auto_map = {

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from transformers import BatchEncoding, PreTrainedModel, TokenizersBackend
 
+from tomds.configuration_tomds import FORMAT_VERSION
 from tomds.errors import TomdsError
 from tomds.limits import DEFAULT_MAX_WORDS
 from tomds.network.sentence_rows import IGNORED_LABEL
@@ -39,6 +40,7 @@ class TomdsTokenizer(SavesOwnCode, TokenizersBackend):
         read_ratio: words to read for each word of `max_words`. None fills the input, whatever `max_words` is.
         max_paragraphs, max_paragraph_tokens: with `model_max_length`, the size of the input.
         notice_file: the credits and terms that go wherever the weights do. By default, the package's.
+        format_version: that of the folder, which says what files it must have. Format 1 recorded none.
     """
 
     vocab_files_names = {"tokenizer_file": "tokenizer.json", **_CARRIED_FILES}
@@ -56,16 +58,16 @@ class TomdsTokenizer(SavesOwnCode, TokenizersBackend):
         selector_file: str | None = None,
         checker_file: str | None = None,
         sentence_task: Task | None = None,
+        format_version: int = 1,
         **kwargs: Any,
     ) -> None:
-        if ranker_file is None or parser_file is None:
-            files = "ranker.safetensors and parser.safetensors"
-            raise TomdsError(
-                f"a TOMDS tokenizer needs {files} in its folder; if their download was cut off, load it again"
-            )
+        given = ranker_file, selector_file, parser_file, checker_file
+        needed = ReaderFiles._fields if format_version > 1 else ("ranker_file", "parser_file")
+        files = dict(zip(ReaderFiles._fields, given, strict=True))
+        if missing := " and ".join(_CARRIED_FILES[name] for name in needed if files[name] is None):
+            raise TomdsError(f"this TOMDS model's folder lacks {missing}; if a download was cut off, load it again")
         if sentence_task not in (None, *get_args(Task)):
             raise TomdsError(f"sentence_task must be edit, fuse or none, not {sentence_task!r}")
-        given = ranker_file, selector_file, parser_file, checker_file
         self.ranker_file, self.selector_file, self.parser_file, self.checker_file = (
             file and str(Path(file).absolute()) for file in given
         )
@@ -79,6 +81,7 @@ class TomdsTokenizer(SavesOwnCode, TokenizersBackend):
             max_paragraphs=max_paragraphs,
             max_paragraph_tokens=max_paragraph_tokens,
             sentence_task=sentence_task,
+            format_version=FORMAT_VERSION,
             **kwargs,
         )
 

@@ -115,6 +115,15 @@ def tiny_folder(tmp_path_factory, build_tiny):
 
 
 @pytest.fixture(scope="session")
+def tiny_writer(tmp_path_factory, build_tiny):
+    """The folder of a tiny model that writes a sentence at a time, as the default model does."""
+    folder = tmp_path_factory.mktemp("writer")
+    for part in build_tiny("fuse"):
+        part.save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
 def tiny_bart(tmp_path_factory, build_tiny):
     """The folder of a tiny random BART."""
     from transformers import BartConfig, BartForConditionalGeneration, TokenizersBackend

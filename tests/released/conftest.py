@@ -3,8 +3,7 @@ import torch
 
 from tomds import TomdsCollator
 from tomds.hub import load_pipeline
-from tomds.selection.cluster import Cluster
-from tomds.text.topic import Topic
+from tomds.selection.selector import Window
 
 
 @pytest.fixture(scope="session")
@@ -21,10 +20,12 @@ def outputs():
         with torch.no_grad():
             logits = model(**inputs).logits[0, -1, :32].tolist()
         del inputs["labels"]
-        shortlist = reader.ranker.shortlist(Cluster(example["documents"]), Topic.parse(example["topic"]))
+        ids = reader.selector.tokenizer.encode(example["topic"], example["summary"]).ids
+        verdicts = reader.selector([Window(ids, [0], [(4, len(ids))])])[1][0].tolist()
+        checked = reader.checker([(example["documents"][0], example["summary"])])[0].tolist()
         (parse,) = reader.parser.parse([example["documents"]])
         return {
-            "numbers": {"logits": logits, "scores": reader.ranker.scored(shortlist).scores.tolist()},
+            "numbers": {"logits": logits, "selector": verdicts, "checker": checked},
             "exact": {
                 "labels": tokenizer.encode_summary(example["summary"]),
                 "parse": [parse.edus, parse.tree],

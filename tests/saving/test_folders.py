@@ -29,8 +29,8 @@ print(json.dumps(results))
 """
 
 
-def test_an_export_works_without_the_package_from_a_folder_and_a_hub_cache(tiny_folder, tmp_path, cases):
-    export(tmp_path / "model", tiny_folder)
+def test_an_export_works_without_the_package_from_a_folder_and_a_hub_cache(tiny_writer, tmp_path, cases):
+    export(tmp_path / "model", tiny_writer)
     repository, commit = tmp_path / "home" / "hub" / "models--local--tiny", "a" * 40
     shutil.copytree(tmp_path / "model", repository / "snapshots" / commit)
     (repository / "refs").mkdir()
@@ -39,7 +39,7 @@ def test_an_export_works_without_the_package_from_a_folder_and_a_hub_cache(tiny_
     environment = {**os.environ, "HF_HOME": str(tmp_path / "home"), "HF_HUB_OFFLINE": "1"}
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout) == load_pipeline(tiny_folder)([cases.B], topic=cases.T) * 3
+    assert json.loads(done.stdout) == load_pipeline(tiny_writer)([cases.B], topic=cases.T) * 3
     assert not any(str(tmp_path.parent) in file.read_text("utf-8") for file in (tmp_path / "model").glob("*.json"))
 
 

@@ -16,7 +16,8 @@ from tomds import TomdsError
 from tomds.hub import load_pipeline
 
 COMPLETE = {
-    *("model.safetensors", "ranker.safetensors", "parser.safetensors", "README.md", "NOTICE.md"),
+    *(f"{part}.safetensors" for part in ("model", "ranker", "selector", "parser", "checker")),
+    *("README.md", "NOTICE.md"),
     *("config.json", "generation_config.json", "tokenizer.json", "tokenizer_config.json"),
     "modeling_tomds.py",
 }
@@ -190,7 +191,7 @@ def test_a_failed_upload_leaves_nothing_and_can_be_run_again(user, hub, folder, 
         assert not hub.files("tester/again") and not list(temporary.glob("tomds-*"))
     assert user("tomds", "publish", folder, "tester/again")[0] == 0
     assert set(hub.files("tester/again")) == COMPLETE
-    assert len(hub.received) == len(set(hub.received)) == 3
+    assert len(hub.received) == len(set(hub.received)) == 5
     assert {file.name: file.read_bytes() for file in folder.iterdir()} == before
 
 
@@ -238,7 +239,7 @@ def test_a_model_instance_finds_its_tokenizer_where_it_came_from(user, hub, fold
     assert str(tmp_path).encode() not in b"".join(hub.files("tester/copy").values())
 
 
-@pytest.mark.parametrize("lost", ["modeling_tomds.py", "model.safetensors", "ranker.safetensors"])
+@pytest.mark.parametrize("lost", ["modeling_tomds.py", "model.safetensors", "selector.safetensors"])
 def test_after_an_interrupted_first_load_the_next_one_works(user, hub, folder, cases, lost, monkeypatch):
     repository = f"tester/lost-{lost.partition('.')[0]}"
     user("push_model", folder, repository)
