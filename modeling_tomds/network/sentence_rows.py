@@ -1,5 +1,7 @@
 """Summaries that are written a sentence at a time: inputs are [batch, sentences, ...], and outputs are whole."""
 
+from typing import Any
+
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
@@ -14,7 +16,7 @@ class SentenceRows:
         self.present, self.end_token = attention_mask.bool().any(-1), end_token
         self.row_of = (self.present.flatten().cumsum(0) - 1).view_as(self.present)
 
-    def rows(self, inputs: dict[str, Tensor | None]) -> dict[str, Tensor]:
+    def rows(self, inputs: dict[str, Tensor | None]) -> dict[str, Any]:
         return {name: value[self.present] for name, value in inputs.items() if value is not None}
 
     def split(self, labels: Tensor) -> tuple[Tensor, tuple[Tensor, Tensor]]:

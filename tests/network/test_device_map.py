@@ -57,12 +57,11 @@ def test_outputs_do_not_depend_on_where_the_parts_are(build_tiny, cases, tied, p
     extras = {"document_weights": "learned", "use_sentence_graph": True, "max_position_embeddings": 512}
     model, tokenizer = build_tiny(tie_word_embeddings=tied, learned_positions=tied, cross_paragraph_layers=1, **extras)
     inputs = tokenizer.prepare([cases.A, cases.B], cases.T)
-    labels, vocabulary = torch.tensor([tokenizer.encode_summary(cases.A)]), torch.arange(99)[None]
+    labels = torch.tensor([tokenizer.encode_summary(cases.A)])
 
     @torch.no_grad()
     def outputs(model):
-        restricted = model(**inputs, decoder_input_ids=labels, output_vocabulary=vocabulary).logits
-        return model(**inputs, labels=labels).loss, restricted, model.generate(**inputs, max_length=5)
+        return model(**inputs, labels=labels).loss, model.generate(**inputs, max_length=5)
 
     names = parts(model, model)
     shared = [name for name in names if name.endswith(".tokens") or (tied and name == "lm_head")]

@@ -168,7 +168,8 @@ def test_it_trains_in_bfloat16(model, examples, collate):
 
 def test_ids_follow_the_sentences_and_documents_that_were_read(tiny, cases):
     tokenizer, documents = tiny[1], ["", cases.A, cases.B]
-    inputs, passages = tokenizer.prepare(documents), tokenizer.read(documents).passages
+    inputs = tokenizer.prepare(documents)
+    passages = tokenizer.passages(tokenizer.read(documents), None, tokenizer.reader).passages
 
     def texts(ids):
         return [

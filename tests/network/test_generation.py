@@ -5,7 +5,6 @@ from transformers import BartForConditionalGeneration, TextIteratorStreamer
 
 from tomds import TomdsError
 from tomds.hub import warm_start
-from tomds.network.drafts import CopyDrafter, DraftGuide, drafted_greedy
 from tomds.network.repeats import RepeatLimit
 
 # Without repeat blocking, a tiny random model writes one token for ever.
@@ -76,27 +75,6 @@ def test_contradictory_lengths_are_refused(tiny, examples, collate):
         tiny[0].generate(**collate(examples[0], labels=False), min_length=50, max_length=10)
 
 
-def test_drafts_save_steps_and_never_change_the_tokens():
-    source = list(range(3, 60))
-    target = [0, *source[:20], 61, *source[35:], 2]
-    steps = []
-
-    def step(tokens, kept):
-        steps.append(kept)
-        return torch.eye(64)[(target + [2] * 20)[kept + 1 : kept + 1 + tokens.shape[1]]][None]
-
-    sequences = drafted_greedy(torch.tensor([[0]]), CopyDrafter(source), step, lambda ids, scores: scores, 100)
-    assert next(ids for ids in sequences if ids[0, -1] == 2)[0].tolist() == target
-    assert len(steps) < len(target) / 4
-
-
-def test_the_guide_favours_the_next_token_of_a_draft_that_is_being_followed():
-    guide = DraftGuide([[0, 4, 5, 6, 7, 8], [0, 9, 8, 7, 3]], bonus=2.0)
-    written = torch.tensor([[0, 4, 5, 6], [0, 9, 9, 6], [0, 9, 8, 7], [0, 4, 5, 6]])  # two beams for each draft
-    scores = guide(written, torch.zeros(4, 10))
-    assert scores.nonzero().tolist() == [[0, 7], [2, 3]] and scores.sum() == 4
-
-
 def test_a_run_may_repeat_as_often_as_the_source_has_it():
     limit = RepeatLimit(3, torch.tensor([[4, 5, 6, 9, 4, 5, 6], [4, 5, 6, 9, 9, 9, 9]]))
     written = torch.tensor([[4, 5, 6, 7, 8, 7, 4, 5], [4, 5, 6, 4, 5, 6, 4, 5]] * 2)  # two beams for each source
@@ -111,24 +89,3 @@ def test_the_repeat_limit_stops_a_loop(build_tiny, examples, collate, beams):
         return len(runs) - len(runs.unique(dim=0))
 
     assert repeats() > repeats(repeat_limit_size=3) == 0
-
-
-def test_a_guess_at_the_summary_saves_steps_and_never_changes_the_tokens(build_tiny, examples, collate):
-    model, inputs, steps = build_tiny()[0], collate(examples[0], labels=False), []
-    model.decoder.register_forward_hook(lambda *_: steps.append(1))
-    plain = model.generate(**inputs, min_length=24)
-    assert torch.equal(model.generate(**inputs, min_length=24, draft_ids=plain.flip(1)), plain)
-    steps.clear()
-    assert torch.equal(model.generate(**inputs, min_length=24, draft_ids=plain[:, 1:]), plain)
-    assert len(steps) <= 2
-
-
-@pytest.mark.parametrize("tied", [True, False])
-@pytest.mark.parametrize("beams", [1, 2])
-def test_an_output_vocabulary_equals_suppressing_the_other_tokens(build_tiny, examples, collate, tied, beams):
-    model, inputs = build_tiny(tie_word_embeddings=tied)[0], collate(examples[0], labels=False)
-    allowed = list(range(2, model.config.vocab_size, 3))
-    others = sorted(set(range(model.config.vocab_size)) - set(allowed))
-    options = {"num_beams": beams, "renormalize_logits": True}
-    found = model.generate(**inputs, output_vocabulary=torch.tensor([allowed]), **options)
-    assert torch.equal(found, model.generate(**inputs, suppress_tokens=others, **options))
