@@ -44,6 +44,11 @@ def planner_example(selector: Selector, ranker: SentenceRanker, item: Citations)
 
 
 def train_planner(planner: Planner, examples: Sequence[PlannerExample], epochs: int = 3) -> None:
+    train_outline(planner, examples, epochs, learning_rate=1.5e-3)
+    train_refusal(planner, [example for example in examples if example.is_held_out] or examples)
+
+
+def train_outline(planner: Planner, examples: Sequence[PlannerExample], epochs: int, learning_rate: float) -> None:
     answered = [example for example in examples if example.is_answered]
     rounds = [random.sample(answered, len(answered)) for _ in range(epochs)]
     batches = [[order[start : start + _BATCH] for start in range(0, len(order), _BATCH)] for order in rounds]
@@ -51,9 +56,8 @@ def train_planner(planner: Planner, examples: Sequence[PlannerExample], epochs: 
         planner,
         batches,
         lambda batch: torch.stack([_loss(planner, each) for each in batch]).mean(),
-        learning_rate=1.5e-3,
+        learning_rate=learning_rate,
     )
-    train_refusal(planner, [example for example in examples if example.is_held_out] or examples)
 
 
 def train_refusal(planner: Planner, examples: Sequence[PlannerExample]) -> None:
