@@ -67,12 +67,9 @@ def is_run(snippet):
 
 
 @pytest.fixture(scope="module")
-def stand_ins(tmp_path_factory, tiny_folder, tiny_reader):
-    """A tiny default model, ranker and parser, empty caches, and no network."""
+def stand_ins(tmp_path_factory, tiny_writer):
+    """A tiny default model, empty caches, and no network."""
     import datasets
-
-    def tiny_file(kind):
-        return Path(tiny_reader["parser_file" if kind.__name__ == "DiscourseParser" else "ranker_file"])
 
     def refuse(_, address):
         pytest.fail(f"a snippet tried to connect to {address}")
@@ -81,9 +78,8 @@ def stand_ins(tmp_path_factory, tiny_folder, tiny_reader):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TOMDS_CACHE", str(cache))
         patch.setattr(
-            "tomds.hub.default._build", lambda folder: shutil.copytree(tiny_folder, folder, dirs_exist_ok=True)
+            "tomds.hub.default._build", lambda folder: shutil.copytree(tiny_writer, folder, dirs_exist_ok=True)
         )
-        patch.setattr("tomds.hub.building.model_file", tiny_file)
         patch.setattr("tomds.app.demo_page.launch", lambda *_: "no address")  # tests/app/test_demo.py serves it
         patch.setattr("gradio.Blocks.block_thread", lambda _: None)
         patch.setattr(socket.socket, "connect", refuse)
@@ -135,7 +131,7 @@ def exit_status(command, monkeypatch):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if any(map(is_run, snippets(page)))], ids=lambda page: page.name
 )
-def test_the_snippets_run(page, users_files, tmp_path, monkeypatch):
+def test_the_snippets_run(page, users_files, tiny_shipped, tmp_path, monkeypatch):
     if page.name in PAGES_NOT_RUN:
         pytest.skip(PAGES_NOT_RUN[page.name])
     monkeypatch.chdir(shutil.copytree(users_files, tmp_path / "user"))

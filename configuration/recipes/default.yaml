@@ -1,33 +1,34 @@
-# Reproduces the shipped weights:
-#   python train_hf.py default --data_dir DATA --output_dir runs/default --delta_file hub/weights/summarizer.safetensors
+# Rebuilds the shipped writer. From the repository's root:
+#   python train_hf.py default --data_dir DATA --output_dir runs/default --delta_file hub/weights/writer.safetensors
 model_name_or_path: facebook/bart-large-cnn
 preset: default
 model:
-  dropout: 0.0  # each example is seen once
+  cross_paragraph_layers: 8
+  dropout: 0.0
 
-train_file:  # FILE:N takes N of its examples
-  - wiki.train.jsonl.gz:200
-  - qmsum.train.jsonl.gz:30
-  - squality.train.jsonl.gz:50
-  - aclsum.train.jsonl.gz:45
-  - quotesum.train.jsonl.gz:15
-targets: supported
-max_words: [25, 40, 60, 90, 120, 120, 150, 210, 300]
+sentence_file:  # FILE:N takes N of its sentences
+  - edits.train.jsonl.gz
+  - hub/labels/edits.train.jsonl.gz
+  - written.train.jsonl.gz
 
 use_peft: true
-lora_r: 8
-lora_alpha: 16
+lora_r: 16
+lora_alpha: 32
 lora_target_modules: [q_proj, k_proj, v_proj, out_proj, fc1, fc2]
 
 num_train_epochs: 1
-per_device_train_batch_size: 1
+per_device_train_batch_size: 8
 per_device_eval_batch_size: 1
 gradient_accumulation_steps: 1
+train_sampling_strategy: group_by_length
 learning_rate: 4.0e-4
-warmup_steps: 0.05
+warmup_steps: 20
+adam_beta2: 0.98
+weight_decay: 0.01
+max_grad_norm: 2.0
 seed: 0
 
-logging_steps: 10
-save_steps: 80
+logging_steps: 20
+save_steps: 200
 save_total_limit: 3
 predict_with_generate: true

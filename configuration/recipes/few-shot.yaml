@@ -5,11 +5,14 @@ model:
   use_sentence_graph: true
   sentence_top_k: 15
   support_check: facts
-tokenizer:
-  read_ratio: 4
-generation:
-  no_repeat_ngram_size: 3  # as BART was tuned to be run
-targets: reference
+sentence_writer:
+  tokenizer:
+    sentence_task: fuse
+whole_summary:
+  tokenizer:
+    read_ratio: 4
+  generation:
+    no_repeat_ngram_size: 3  # as BART was tuned to be run
 trainable_modules: [decoder, encoder.document_set]
 
 num_train_epochs: 10

@@ -1,13 +1,18 @@
 # Adapts a model to a user's references. train_hf.py uses this recipe when none is named.
 model:
-  support_check: facts  # references reword more than the `wording` check lets through
-  repeat_limit_size: 3
-generation:  # as BART was tuned to be run: a model that paraphrases stops early or loops under greedy search
-  num_beams: 4
-  length_penalty: 2.0
-tokenizer:
-  read_ratio: 4  # references draw on more text than the default model reads
-targets: reference
+  support_check: facts  # under `wording`, what was learned would go unused
+sentence_writer:
+  tokenizer:
+    sentence_task: fuse  # what references teach
+whole_summary:
+  model:
+    repeat_limit_size: 3
+  generation:  # as BART was tuned to be run: a model that paraphrases stops early or loops under greedy search
+    num_beams: 4
+    length_penalty: 2.0
+  tokenizer:
+    read_ratio: 4  # references draw on more text than they hold
+planner_epochs: 3
 
 num_train_epochs: 1
 per_device_train_batch_size: 1

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from huggingface_hub import ModelCard, ModelCardData
+from transformers.models.auto.tokenization_auto import get_tokenizer_config
 
 from tomds.remote_code.writing import CODE_FILE, saved_requirements
 from tomds.saving.built_models import default_description
@@ -95,9 +96,10 @@ def validation_results(folder: Path) -> str | None:
     columns = {key: title for key, title in columns.items() if all(key in row for row in rows.values())}
     table = [["Step", *columns.values()], ["---"] * (1 + len(columns))]
     table += [[str(step), *(f"{row[key]:.2f}" for key in columns)] for step, row in rows.items()]
-    return "Measured during training, on its author's validation data.\n\n" + "\n".join(
-        f"| {' | '.join(cells)} |" for cells in table
-    )
+    caption = "Measured during training, on its author's validation data."
+    if get_tokenizer_config(folder).get("sentence_task"):
+        caption += " The writer was given the evidence for each reference sentence, so whole summaries score lower."
+    return f"{caption}\n\n" + "\n".join(f"| {' | '.join(cells)} |" for cells in table)
 
 
 def _seal(text: str) -> str:

@@ -1,7 +1,7 @@
 """The settings that train_hf.py adds to Trainer's. Each is a flag, and a key of a recipe."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 from transformers.hf_argparser import HfArg
 
@@ -26,11 +26,14 @@ class ModelArguments:
     trainable_modules: list[str] = HfArg(
         default_factory=list, help="Train only these modules, such as decoder or encoder.layers.11. Default: all."
     )
+    planner_epochs: int = HfArg(default=0, help="Passes over the references that tune a sentence writer's planner.")
     delta_file: str | None = HfArg(default=None, help="Also write what was trained here, as the package ships it.")
 
     def __post_init__(self) -> None:
         if self.from_scratch and (self.use_peft or self.model_name_or_path):
             raise TomdsError("training from scratch takes neither --use_peft nor --model_name_or_path")
+        if self.planner_epochs < 0:
+            raise TomdsError(f"--planner_epochs must be 0 or more, not {self.planner_epochs}")
 
 
 @dataclass
@@ -39,15 +42,15 @@ class DataArguments:
         default_factory=list, help="Files or Hub datasets. FILE:N takes N examples of FILE, drawn by the seed."
     )
     validation_file: list[str] = HfArg(default_factory=list, help="The same, for evaluation.")
+    sentence_file: list[str] = HfArg(
+        default_factory=list, help="Labelled sentences, to train a sentence writer on. FILE:N takes N sentences."
+    )
     held_out_share: float = HfArg(
         default=0.0, help="Without --validation_file, evaluate on this share of each training file, kept from training."
     )
     data_dir: str | None = HfArg(default=None, help="Where to look for files with relative names.")
     max_train_samples: int | None = HfArg(default=None, help="The N of each training file that has none.")
     max_eval_samples: int | None = HfArg(default=None, help="The N of each validation file that has none.")
-    targets: Literal["reference", "supported"] = HfArg(
-        default="reference", help="Learn to write the reference, or only what the model's input supports."
-    )
     max_words: list[int] = HfArg(
         default_factory=list, help="Each example draws one to be read for. Default: 1.2 times its reference's words."
     )
@@ -56,8 +59,8 @@ class DataArguments:
     cache_dir: str | None = HfArg(default=None, help="For prepared examples. Default: the cache of `datasets`.")
 
     def __post_init__(self) -> None:
-        if not self.train_file:
-            raise TomdsError("name the training data with --train_file")
+        if not (self.train_file or self.sentence_file):
+            raise TomdsError("name the training data with --train_file or --sentence_file")
         counts = [*self.max_words, self.max_train_samples, self.max_eval_samples]
         if any(count is not None and count < 1 for count in counts):
             raise TomdsError("--max_words, --max_train_samples and --max_eval_samples must be 1 or more")
@@ -65,6 +68,8 @@ class DataArguments:
             raise TomdsError(f"--held_out_share must be at least 0 and below 1, not {self.held_out_share}")
         if self.held_out_share and self.streaming and not self.validation_file:
             raise TomdsError("--held_out_share cannot split a stream; give --validation_file")
+        if self.held_out_share and not (self.train_file or self.validation_file):
+            raise TomdsError("--held_out_share splits only a --train_file; give one, or --validation_file")
 
 
 @dataclass
@@ -81,3 +86,8 @@ class Overrides:
     model: dict[str, Any] = field(default_factory=dict)
     tokenizer: dict[str, Any] = field(default_factory=dict)
     generation: dict[str, Any] = field(default_factory=dict)
+    sentence_writer: "Overrides | None" = None  # what a model that writes a sentence at a time gets instead
+
+    def for_task(self, saved_task: str | None) -> "Overrides":
+        """Those for a model that was saved with this `sentence_task`, which they may themselves replace."""
+        return (self.tokenizer.get("sentence_task", saved_task) and self.sentence_writer) or self

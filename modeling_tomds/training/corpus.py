@@ -3,15 +3,17 @@
 import random
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 from datasets import Dataset, IterableDataset, concatenate_datasets, interleave_datasets
 
 from tomds.errors import TomdsError
 from tomds.tokenization_tomds import TomdsTokenizer
-from tomds.training import examples
+from tomds.training import examples, sentences
 from tomds.training.arguments import DataArguments
 from tomds.training.examples import DataFile
 from tomds.training.preparation import Preparation, prepare, prepare_stream
+from tomds.training.sentences import SentencePreparation
 
 _SHUFFLE_BUFFER = 1000
 
@@ -26,6 +28,8 @@ class Corpus:
             for file in train
         ]
         self.validation_rows = [(file.name, examples.load(file, seed, data.cache_dir)) for file in validation]
+        labelled = [DataFile.parse(text, data.data_dir, data.max_train_samples, "train") for text in data.sentence_file]
+        self.sentence_rows = [(file.name, sentences.load(file, seed, data.cache_dir)) for file in labelled]
         if data.held_out_share and not validation:
             splits = [(name, *_split(rows, data.held_out_share, seed, name)) for name, rows in self.train_rows]
             self.train_rows = [(name, kept) for name, kept, _ in splits]
@@ -36,25 +40,41 @@ class Corpus:
         for _, rows in self.train_rows:
             for row in islice(rows, examples_per_file):
                 yield from (*row["documents"], *row["summaries"])
+        for _, rows in self.sentence_rows:
+            for row in islice(rows, examples_per_file):
+                yield from (*(excerpt["text"] for excerpt in row["excerpts"]), row["target"])
+
+    def sample(self, count: int) -> Iterator[dict[str, Any]]:
+        """At most so many rows of the training files, an equal share from each."""
+        for _, rows in self.train_rows:
+            share = max(count // len(self.train_rows), 1)
+            yield from islice(rows, share) if self.data.streaming else examples.sampled(rows, share, self.seed)
 
     def train(self, tokenizer: TomdsTokenizer) -> Dataset | IterableDataset:
+        if self.sentence_rows and not tokenizer.sentence_task:
+            raise TomdsError(
+                "--sentence_file needs a model that writes a sentence at a time; "
+                "--tokenizer_overrides sentence_task=fuse makes this one such a model"
+            )
+        labelled = self._prepared(self.sentence_rows, SentencePreparation(tokenizer))
         if not self.data.streaming:
-            return self._prepared(self.train_rows, tokenizer)
+            return concatenate_datasets(self._prepared(self.train_rows, self._preparation(tokenizer)) + labelled)
         streams = [
             prepare_stream(rows.shuffle(self.seed, buffer_size=_SHUFFLE_BUFFER), self._preparation(tokenizer), name)
             for name, rows in self.train_rows
         ]
+        streams += [rows.shuffle(self.seed).to_iterable_dataset() for rows in labelled]
         return interleave_datasets(streams, stopping_strategy="all_exhausted_without_replacement")
 
     def validation(self, tokenizer: TomdsTokenizer) -> Dataset | None:
-        return self._prepared(self.validation_rows, tokenizer) if self.validation_rows else None
+        prepared = self._prepared(self.validation_rows, self._preparation(tokenizer))
+        return concatenate_datasets(prepared) if prepared else None
 
-    def _prepared(self, files: list[tuple[str, Dataset]], tokenizer: TomdsTokenizer) -> Dataset:
-        preparation, workers = self._preparation(tokenizer), self.data.preprocessing_num_workers
-        return concatenate_datasets([prepare(rows, preparation, name, workers) for name, rows in files])
+    def _prepared(self, files: list[tuple[str, Dataset]], preparation: Preparation) -> list[Dataset]:
+        return [prepare(rows, preparation, name, self.data.preprocessing_num_workers) for name, rows in files]
 
     def _preparation(self, tokenizer: TomdsTokenizer) -> Preparation:
-        return Preparation(tokenizer, self.data.targets, self.data.max_words, self.seed)
+        return Preparation(tokenizer, self.data.max_words, self.seed)
 
 
 def _split(rows: Dataset, share: float, seed: int, name: str) -> tuple[Dataset, Dataset]:

@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from datasets.exceptions import DatasetGenerationError
 
 from tomds.data.examples import iter_rows
 from tomds.errors import TomdsError
-from tomds.text.documents import check_document
+from tomds.text.documents import Document, check_document
 from tomds.training.cache_keys import cache_key, file_stamp
 
 # A topic is a phrase, a list or a dict, and a column has one type, so this one holds JSON.
@@ -43,10 +43,19 @@ def load(file: DataFile, seed: int, cache_dir: str | None = None) -> Dataset:
     """Every row is checked here, before any slow work starts."""
     key = cache_key(__name__, file_stamp(file.name), file.split)
     rows = generated(_rows, _SCHEMA, gen_kwargs={"file": file}, fingerprint=key, cache_dir=cache_dir)
-    if file.cap is None or file.cap >= len(rows):
+    return sampled(rows, file.cap, seed)
+
+
+def sampled(rows: Dataset, cap: int | None, seed: int) -> Dataset:
+    """In file order, so that neighbouring topics of one cluster share the reader's work."""
+    if cap is None or cap >= len(rows):
         return rows
-    # In file order, so that neighbouring topics of one cluster share the reader's work.
-    return rows.select(sorted(random.Random(seed).sample(range(len(rows)), file.cap)))
+    return rows.select(sorted(random.Random(seed).sample(range(len(rows)), cap)))
+
+
+def documents_of(row: Mapping[str, Any]) -> list[Document]:
+    records = zip(row["documents"], row["titles"], row["dates"], strict=True)
+    return [Document(text, title=title, date=date) for text, title, date in records]
 
 
 def stream(file: DataFile) -> IterableDataset:

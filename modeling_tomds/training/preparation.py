@@ -1,6 +1,5 @@
-"""Ranking, parsing and tokenizing a dataset, with the code that inference uses."""
+"""Selecting, aligning, parsing and tokenizing a dataset, with the code that inference uses."""
 
-import hashlib
 import json
 import logging
 import random
@@ -14,26 +13,25 @@ import torch
 from datasets import Dataset, Features, IterableDataset, List, Value
 
 from tomds.errors import TomdsError
-from tomds.summary.inputs import encode_reading
-from tomds.text.documents import Document
+from tomds.network.sentence_rows import IGNORED_LABEL
+from tomds.saving.identity import file_digest
 from tomds.text.words import count_words
 from tomds.tokenization_tomds import TomdsTokenizer
 from tomds.training.cache_keys import cache_key
-from tomds.training.targets import supported_target
+from tomds.training.examples import documents_of
 
 logger = logging.getLogger(__name__)
 
 _WORDS_PER_REFERENCE_WORD = 1.2
-_ID_COLUMNS = (
-    "input_ids", "attention_mask", "paragraph_ids", "sentence_ids", "document_ids", "edu_ids", "edu_heads", "topic_ids",
-    "labels",
-)  # fmt: skip
+_IDS, _TEXT = List(Value("int32")), Value("string")
 _INPUTS = {
-    **{name: List(Value("int32")) for name in _ID_COLUMNS},
+    **dict.fromkeys(("input_ids", "attention_mask", "paragraph_ids", "edu_ids", "edu_heads", "topic_ids"), _IDS),
     "paragraph_graph": List(List(Value("int8"))),
     "topic_weights": List(Value("float32")),
 }
-_SCHEMA = Features({**_INPUTS, "references": List(Value("string")), "status": Value("string")})
+_BESIDE_INPUTS = {"labels": _IDS, "references": List(_TEXT), "length": Value("int32"), "status": _TEXT}
+_WHOLE_SUMMARY = Features({**_INPUTS, "sentence_ids": _IDS, "document_ids": _IDS, **_BESIDE_INPUTS})
+_BY_SENTENCE = Features({**{name: List(kind) for name, kind in _INPUTS.items()}, **_BESIDE_INPUTS})
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,6 @@ class Preparation:
     """Turns a row of `examples` into the model's inputs and labels."""
 
     tokenizer: TomdsTokenizer
-    targets: str = "reference"
     max_words: Sequence[int] = ()
     seed: int = 0
 
@@ -50,27 +47,37 @@ class Preparation:
         draw = random.Random(f"{self.seed} {row['id']} {row['topic']}")
         reference = draw.choice(row["summaries"])
         fitting = max(round(_WORDS_PER_REFERENCE_WORD * count_words(reference)), 1)
-        records = zip(row["documents"], row["titles"], row["dates"], strict=True)
-        documents = [Document(text, title=title, date=date) for text, title, date in records]
-        reading = self.tokenizer.read(
-            documents, json.loads(row["topic"]), row["max_words"] or draw.choice(self.max_words or [fitting])
-        )
+        words = row["max_words"] or draw.choice(self.max_words or [fitting])
+        reading = self.tokenizer.read(documents_of(row), json.loads(row["topic"]), words)
         if reading.status != "ok":
-            return _skipped(reading.status)
-        target = supported_target(reading, row["summaries"]) if self.targets == "supported" else reference
-        if not target.strip():
-            return _skipped("no_target")
-        labels = self.tokenizer.encode_summary(target)
-        features = encode_reading(self.tokenizer, reading)
-        return {**features, "labels": labels, "references": row["summaries"], "status": "ok"}
+            return self.skipped(reading.status)
+        features = self.tokenizer.encode_reading(reading, words, reference)
+        if features["labels"] == [IGNORED_LABEL]:
+            return self.skipped("no_aligned_sentence")
+        return self.example(features, row["summaries"])
+
+    @property
+    def schema(self) -> Features:
+        return _BY_SENTENCE if self.tokenizer.sentence_task else _WHOLE_SUMMARY
+
+    def example(self, features: dict[str, list[Any]], references: list[str]) -> dict[str, Any]:
+        """`length` is for Trainer, which can group examples by it."""
+        inputs, labels = [features["input_ids"]], features["labels"]
+        if self.tokenizer.sentence_task:  # it is scored on the sentences that it has the evidence for
+            sentences = self.tokenizer.decode(labels).replace(self.tokenizer.bos_token, "")
+            inputs, references = features["input_ids"], [sentences.replace(self.tokenizer.eos_token, " ").strip()]
+        return {**features, "references": references, "length": sum(map(len, inputs)) + len(labels), "status": "ok"}
+
+    def skipped(self, status: str) -> dict[str, Any]:
+        return {**{name: [] for name in self.schema}, "length": 0, "status": status}
 
     def key(self, rows: Dataset) -> str:
         tokenizer = self.tokenizer
         vocabulary = json.loads(tokenizer.backend_tokenizer.to_str()) | {"padding": None, "truncation": None}
-        reader = [hashlib.sha256(Path(f).read_bytes()).digest() for f in (tokenizer.ranker_file, tokenizer.parser_file)]
+        reader = [file_digest(Path(file)) for file in tokenizer.reader_files]
         sizes = tokenizer.read_ratio, tokenizer.max_paragraphs, tokenizer.max_paragraph_tokens
-        settings = *sizes, tokenizer.model_max_length, self.targets, list(self.max_words), self.seed
-        return cache_key(__name__, rows._fingerprint, vocabulary, reader, settings)
+        settings = *sizes, tokenizer.model_max_length, tokenizer.sentence_task, list(self.max_words), self.seed
+        return cache_key(type(self).__module__, rows._fingerprint, vocabulary, reader, settings)
 
 
 def prepare(rows: Dataset, preparation: Preparation, name: str, workers: int | None = None) -> Dataset:
@@ -82,7 +89,7 @@ def prepare(rows: Dataset, preparation: Preparation, name: str, workers: int | N
         prepared = rows.map(
             preparation,
             remove_columns=rows.column_names,
-            features=_SCHEMA,
+            features=preparation.schema,
             num_proc=workers if workers and workers > 1 else None,
             new_fingerprint=preparation.key(rows),
             desc=f"Reading {Path(name).name}",
@@ -108,13 +115,9 @@ def prepare_stream(rows: IterableDataset, preparation: Preparation, name: str) -
                 logger.warning("%s: skipped %d examples so far (%s)", name, skipped[status], status)
         return _is_ok(status)
 
-    prepared = rows.map(preparation, remove_columns=rows.column_names, features=_SCHEMA)
+    prepared = rows.map(preparation, remove_columns=rows.column_names, features=preparation.schema)
     return prepared.filter(is_kept, input_columns="status")
 
 
 def _is_ok(status: str) -> bool:
     return status == "ok"
-
-
-def _skipped(status: str) -> dict[str, Any]:
-    return {**{name: [] for name in _SCHEMA}, "status": status}

@@ -1,5 +1,6 @@
 """A recipe and the command line, combined into one run's settings. Flags win."""
 
+from argparse import SUPPRESS
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from transformers import GenerationConfig, HfArgumentParser, Seq2SeqTrainingArgu
 from tomds.configuration import FOLDER, preset
 from tomds.configuration_tomds import TomdsConfig
 from tomds.errors import TomdsError
+from tomds.summary.reader import ReaderFiles
 from tomds.training.arguments import DataArguments, ModelArguments, Overrides, StoppingArguments
 from tomds.training.hardware import hardware_settings
 
@@ -25,12 +27,16 @@ _OVERRIDE_TYPES: dict[str, dict[str, Any]] = {
     "tokenizer": {
         "read_ratio": float | None,
         **dict.fromkeys(("max_paragraphs", "max_paragraph_tokens", "model_max_length"), int),
-        **dict.fromkeys(("ranker_file", "parser_file"), str),
+        **dict.fromkeys(ReaderFiles._fields, str),
+        "sentence_task": str | None,
     },
     "generation": dict.fromkeys(GenerationConfig().to_dict(), object),
 }
+_MODEL_KINDS = ("whole_summary", "sentence_writer")
+_LISTS = ("train_file", "validation_file", "sentence_file", "max_words", "lora_target_modules", "trainable_modules")
 # None means "not chosen": the hardware or the presence of validation data decides.
 _DEFAULTS = {"bf16": None, "fp16": None, "eval_strategy": None, "use_cache": True}
+_DEFAULTS["remove_unused_columns"] = False  # the collator leaves them out, and grouping by `length` needs that one
 
 
 class Settings(NamedTuple):
@@ -45,20 +51,27 @@ def parse_settings(argv: Sequence[str] | None = None) -> Settings:
     parser = _parser()
     name = parser.parse_args(argv).recipe
     recipe = _read_recipe(name)
-    sections = {key: recipe.pop(key, None) or {} for key in (*_OVERRIDE_FLAGS, "with_peft")}
+    sections = {key: recipe.pop(key, None) or {} for key in (*_OVERRIDE_FLAGS, *_MODEL_KINDS, "with_peft")}
     inherited = preset(recipe.pop("preset")) if "preset" in recipe else {}
-    if unknown := sorted({*recipe, *sections["with_peft"]} - set(vars(parser.parse_args([])))):
+    misplaced = {key for kind in _MODEL_KINDS for key in sections[kind]} - set(_OVERRIDE_FLAGS)
+    if unknown := sorted({*recipe, *sections["with_peft"]} - set(vars(parser.parse_args([]))) | misplaced):
         raise TomdsError(f"recipe {name}: unknown setting {', '.join(unknown)}")
     parser.set_defaults(**recipe)
     if parser.parse_args(argv).use_peft:
         parser.set_defaults(**sections["with_peft"])
 
     values = vars(parser.parse_args(argv))
-    overrides = {
-        part: _checked(part, {**inherited.get(part, {}), **sections[part], **_assignments(values.pop(flag))})
-        for part, flag in _OVERRIDE_FLAGS.items()
-    }
-    for key in ("train_file", "validation_file", "max_words", "lora_target_modules", "trainable_modules"):
+    if values["targets"]:
+        raise TomdsError(
+            "the `targets` setting is gone: leave it out. A sentence writer, such as the default model, "
+            "always learns only those sentences of a reference that its documents bear out"
+        )
+    flags = {part: _assignments(values.pop(flag)) for part, flag in _OVERRIDE_FLAGS.items()}
+    if smoothing := values.pop("label_smoothing_factor"):  # Trainer's own would keep the labels from the decoder
+        flags["model"]["label_smoothing"] = smoothing
+    overrides, for_sentences = (_overrides(inherited, sections, sections[kind], flags) for kind in _MODEL_KINDS)
+    overrides.sentence_writer = for_sentences
+    for key in _LISTS:
         values[key] = values[key] if isinstance(values[key], list) else [values[key]]
     if not values["output_dir"]:
         raise TomdsError("name the folder for the result with --output_dir")
@@ -69,7 +82,7 @@ def parse_settings(argv: Sequence[str] | None = None) -> Settings:
         model, data, stopping, training = parser.parse_dict(values, allow_extra_keys=True)
     except ValueError as error:
         raise TomdsError(str(error)) from error
-    return Settings(model, data, stopping, training, Overrides(**overrides))
+    return Settings(model, data, stopping, training, overrides)
 
 
 def _parser() -> HfArgumentParser:
@@ -81,6 +94,7 @@ def _parser() -> HfArgumentParser:
     )
     for part, flag in _OVERRIDE_FLAGS.items():
         parser.add_argument(f"--{flag}", nargs="+", default=[], metavar="NAME=VALUE", help=f"Settings of the {part}.")
+    parser.add_argument("--targets", help=SUPPRESS)  # known only so that it can be refused with advice
     parser.set_defaults(**_DEFAULTS)
     return parser
 
@@ -114,6 +128,15 @@ def _value(text: str) -> Any:
         except ValueError:
             continue
     return {"true": True, "false": False, "none": None, "null": None}.get(text.lower(), text)
+
+
+def _overrides(*layers: dict[str, Any]) -> Overrides:
+    """Later layers win."""
+    model, tokenizer, generation = (
+        _checked(part, {name: value for layer in layers for name, value in (layer.get(part) or {}).items()})
+        for part in _OVERRIDE_FLAGS
+    )
+    return Overrides(model, tokenizer, generation)
 
 
 def _checked(part: str, settings: dict[str, Any]) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from tomds.hub.deltas import save_delta
 from tomds.summary.inputs import TomdsCollator
 from tomds.training.corpus import Corpus
 from tomds.training.metrics import rouge_and_novelty
+from tomds.training.planner import tune_planner
 from tomds.training.recipes import Settings, parse_settings
 from tomds.training.starting_point import starting_point
 from tomds.training.trainer import TomdsTrainer
@@ -37,12 +38,15 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def train(settings: Settings) -> TomdsTrainer:
     checkpoint = _checkpoint(settings.training)
-    trainer = build_trainer(settings)
+    trainer, corpus = _set_up(settings)
     trained = sum(weight.numel() for weight in trainer.model.parameters() if weight.requires_grad)
     if trainer.is_world_process_zero():
         arguments = trainer.args
         logger.info("Training %s weights on %s; world size %d.", f"{trained:,}", arguments.device, arguments.world_size)
     results = trainer.train(resume_from_checkpoint=checkpoint).metrics | {"world_size": trainer.args.world_size}
+    if settings.model.planner_epochs and trainer.args.should_save:
+        set_seed(trainer.args.seed)  # so that a resumed run gives the same planner
+        tune_planner(trainer.processing_class, corpus, settings.model.planner_epochs, Path(trainer.args.output_dir))
     trainer.save_model()
     trainer.save_state()
     if settings.model.delta_file and trainer.is_world_process_zero():
@@ -55,7 +59,7 @@ def train(settings: Settings) -> TomdsTrainer:
     return trainer
 
 
-def build_trainer(settings: Settings) -> TomdsTrainer:
+def _set_up(settings: Settings) -> tuple[TomdsTrainer, Corpus]:
     arguments = settings.training
     set_seed(arguments.seed)
     with arguments.main_process_first(desc="preparing the model and the data"):  # the others then find both cached
@@ -83,7 +87,7 @@ def build_trainer(settings: Settings) -> TomdsTrainer:
     )
     if trainer.is_fsdp_enabled and settings.model.delta_file:
         raise TomdsError("--delta_file needs whole weights, which FSDP shards")
-    return trainer
+    return trainer, corpus
 
 
 def _checkpoint(arguments: Seq2SeqTrainingArguments) -> str | None:

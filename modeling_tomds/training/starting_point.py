@@ -7,6 +7,7 @@ from typing import TypeAlias
 import torch
 from peft import PeftModel
 from transformers import GenerationConfig
+from transformers.models.auto.tokenization_auto import get_tokenizer_config
 
 from tomds.errors import TomdsError
 from tomds.hub import default_model, from_scratch, warm_start
@@ -15,7 +16,7 @@ from tomds.hub.building import Built
 from tomds.hub.cache import loading
 from tomds.modeling_tomds import TomdsForConditionalGeneration
 from tomds.saving.adapters import Base, adapter_config, load_base
-from tomds.saving.origin import model_type_of
+from tomds.saving.origin import model_type_of, pinned_revision
 from tomds.summary.summarizer import CHECKS
 from tomds.tokenization_tomds import TomdsTokenizer
 from tomds.training.arguments import ModelArguments, Overrides
@@ -31,14 +32,20 @@ def starting_point(
     arguments: ModelArguments, overrides: Overrides, texts: Iterable[str]
 ) -> tuple[Model, TomdsTokenizer]:
     """`texts` are read only to learn the vocabulary of a model built from scratch."""
-    if overrides.model.get("support_check", CHECKS[0]) not in CHECKS:
-        raise TomdsError(f"support_check must be one of {', '.join(CHECKS)}")
     if arguments.from_scratch:
+        overrides = overrides.for_task(None)
         model, tokenizer = from_scratch(texts, overrides.tokenizer, **overrides.model)
     else:
         name = arguments.model_name_or_path or default_model()
         with loading(name):
+            overrides = overrides.for_task(
+                get_tokenizer_config(name, revision=pinned_revision(name)).get("sentence_task")
+            )
             model, tokenizer = _pretrained(name, overrides, arguments.use_peft)
+    if model.config.support_check not in CHECKS:
+        raise TomdsError(f"support_check must be one of {', '.join(CHECKS)}")
+    if tokenizer.sentence_task:  # it is not taught to predict `<s>`
+        model.generation_config.forced_bos_token_id = model.config.bos_token_id
     model.generation_config.update(**overrides.generation)
     try:
         model.generation_config.validate(strict=True)  # else the first checkpoint would fail to save

@@ -47,6 +47,24 @@ def train_file(tmp_path_factory, write_rows, rows):
 
 
 @pytest.fixture(scope="session")
+def sentence_file(tmp_path_factory, write_rows, cases):
+    """Two light edits and two written sentences."""
+    (opened, long), (closed, repairs) = (text.split(". ", 1) for text in (cases.A, cases.B))
+    edit = {"topic": cases.T, "context": "Bridges", "before": f"{opened}.", "source": long}
+    evidence = [{"text": f"{closed}.", "title": "Floods", "date": "1987-04"}, {"text": repairs, "follows": True}]
+    sentences = [
+        {"text": "Floods closed the bridge in April 1987, and repairs took 14 months.", "evidence": [1, 0]},
+        {"text": "Repairs of the Orlen Bridge cost 3.5 million crowns.", "evidence": [1]},
+    ]
+    rows = [
+        {**edit, "edited": long.replace("It", "The Orlen Bridge")},
+        {"source": cases.C, "edited": cases.C},
+        {"evidence": evidence, "summaries": [{"topic": cases.T, "sentences": sentences}]},
+    ]
+    return write_rows(tmp_path_factory.mktemp("data") / "sentences.jsonl", rows)
+
+
+@pytest.fixture(scope="session")
 def reader_flags(tiny_reader):
     return ["--tokenizer_overrides", *(f"{name}={path}" for name, path in tiny_reader.items())]
 

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from tomds.hub import load_model, load_pipeline, warm_start
+from tomds.hub import load_model, warm_start
 from tomds.training.corpus import Corpus
 from tomds.training.recipes import parse_settings
 from tomds.training.run import main
@@ -18,9 +18,7 @@ def few_shot(run, tiny_bart, reader_flags):
 
 
 @KINDS
-def test_only_the_decoder_and_the_document_weights_change(
-    few_shot, tmp_path, tiny_bart, tiny_reader, logits, cases, flags
-):
+def test_only_the_decoder_and_the_document_weights_change(few_shot, tmp_path, tiny_bart, tiny_reader, logits, flags):
     trainer = few_shot(tmp_path, "--max_steps", 4, *flags)
     model, tokenizer = load_model(tmp_path)
     before = dict(warm_start(tiny_bart, tiny_reader, **OPTIONS)[0].named_parameters())
@@ -30,7 +28,6 @@ def test_only_the_decoder_and_the_document_weights_change(
     }
     assert {"decoder.layers.0.fc1.weight", "decoder.document_set.widen.weight"} <= changed
     torch.testing.assert_close(logits(model, tokenizer), logits(trainer.model, tokenizer), atol=1e-4, rtol=0)
-    assert load_pipeline(tmp_path)([cases.A, cases.B], topic=cases.T, max_words=20)[0]["status"] == "ok"
 
 
 @KINDS

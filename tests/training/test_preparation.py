@@ -1,4 +1,3 @@
-import json
 import shutil
 from dataclasses import replace
 
@@ -10,7 +9,6 @@ from tomds.training.arguments import DataArguments
 from tomds.training.corpus import Corpus
 from tomds.training.examples import DataFile
 from tomds.training.preparation import Preparation, prepare
-from tomds.training.targets import supported_target
 
 
 @pytest.fixture(scope="module")
@@ -51,11 +49,20 @@ def test_lengths_are_drawn_by_the_seed_or_follow_the_reference(tokenizer, train_
     assert lengths(max_words=[10, 50]) == lengths(max_words=[10, 50]) != lengths(max_words=[10, 50], seed=1)
 
 
-def test_supported_targets_replace_the_reference(tokenizer, train_file):
-    row = load(train_file)[5]
-    reading = tokenizer.read(row["documents"], json.loads(row["topic"]), 30)
-    labels = Preparation(tokenizer, "supported", [30])(row)["labels"]
-    assert labels == tokenizer.encode_summary(supported_target(reading, row["summaries"]))
+def test_a_sentence_writer_learns_only_what_the_documents_bear_out(tiny_writer, write_rows, cases, tmp_path, caplog):
+    tokenizer = TomdsTokenizer.from_pretrained(tiny_writer)
+    borne_out = ["Floods closed the bridge in 1987.", "The bridge is 412 metres long."]
+    invented = ["Repairs took 15 months.", "A famous painter lived nearby."]
+    rows = [
+        {"topic": cases.T, "documents": [cases.A, cases.B], "summary": " ".join(sentences)}
+        for sentences in (invented, [borne_out[0], *invented, borne_out[1]])
+    ]
+    [example] = prepare(load(write_rows(tmp_path / "a.jsonl", rows)), Preparation(tokenizer), "a")
+    assert "a: skipped 1 of 2 examples (1 no_aligned_sentence)" in caplog.text
+    assert tokenizer.decode(example["labels"]) == "<s>{}</s><s>{}</s>".format(*borne_out)
+    assert example["references"] == [" ".join(borne_out)]
+    first, second = map(tokenizer.decode, example["input_ids"])
+    assert "Floods closed" in first and "412 metres" in second and "412" not in first
 
 
 def test_unreadable_examples_are_counted_and_skipped(write_rows, tokenizer, rows, tmp_path, caplog):
@@ -84,19 +91,22 @@ def test_the_cache_key_follows_data_settings_reader_and_code(
     tiny_folder, tokenizer, train_file, write_rows, rows, tmp_path, monkeypatch
 ):
     data, usual = load(train_file), Preparation(tokenizer)
-    shutil.copytree(tiny_folder, tmp_path / "model")
-    copied = Preparation(TomdsTokenizer.from_pretrained(tmp_path / "model", read_ratio=1))
-    assert copied.key(data) == usual.key(data)
-    (tmp_path / "model" / "parser.safetensors").write_bytes(b"retrained")
+    keys = []
+    for part in ("ranker", "selector", "parser", "checker"):
+        folder = shutil.copytree(tiny_folder, tmp_path / part)
+        copied = Preparation(TomdsTokenizer.from_pretrained(folder, read_ratio=1))
+        assert copied.key(data) == usual.key(data)
+        (folder / f"{part}.safetensors").write_bytes(b"retrained")
+        keys.append(copied.key(data))
     others = [
-        copied,
         Preparation(TomdsTokenizer.from_pretrained(tiny_folder, read_ratio=2)),
-        *(replace(usual, **change) for change in ({"seed": 1}, {"max_words": [9]}, {"targets": "supported"})),
+        Preparation(TomdsTokenizer.from_pretrained(tiny_folder, read_ratio=1, sentence_task="fuse")),
+        *(replace(usual, **change) for change in ({"seed": 1}, {"max_words": [9]})),
     ]
-    keys = [preparation.key(data) for preparation in (usual, *others)]
+    keys += [preparation.key(data) for preparation in (usual, *others)]
     keys += [usual.key(load(write_rows(tmp_path / "edited.jsonl", rows[:count]))) for count in (1, 2)]
     read_text = cache_keys.Path.read_text
-    for edited in ("selection.py", "sentences.py", "targets.py"):
+    for edited in ("selector.py", "sentences.py", "alignment.py"):
         monkeypatch.setattr(
             cache_keys.Path, "read_text", lambda path, e=edited, **kw: read_text(path, **kw) + "#" * (path.name == e)
         )

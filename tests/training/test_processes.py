@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from safetensors.torch import load_file
 
 from tomds import TomdsCollator
 from tomds.configuration import FOLDER
@@ -31,8 +32,8 @@ def launch(config, *arguments):
     assert done.returncode == 0, done.stderr
 
 
-def test_two_processes_give_the_update_of_one(command, run, tiny_folder, train_file, weights, tmp_path):
-    flags = ["--model_name_or_path", tiny_folder, "--config_overrides", "dropout=0.0", "--optim", "sgd"]
+def test_two_processes_give_the_update_of_one(command, run, tiny_writer, train_file, weights, tmp_path):
+    flags = ["--model_name_or_path", tiny_writer, "--config_overrides", "dropout=0.0", "--optim", "sgd"]
     flags += ["--learning_rate", 0.5, "--validation_file", f"{train_file}:3", "--per_device_train_batch_size", 2]
     one, two = tmp_path / "one", tmp_path / "two"
     run(one, *flags, "--gradient_accumulation_steps", 2)
@@ -42,7 +43,9 @@ def test_two_processes_give_the_update_of_one(command, run, tiny_folder, train_f
     assert [result["world_size"] for result in results] == [1, 2]
     assert results[0]["eval_rouge1"] == pytest.approx(results[1]["eval_rouge1"])
     torch.testing.assert_close(weights(two), weights(one), atol=1e-6, rtol=0)
-    assert max((weight - weights(tiny_folder)[name]).abs().max() for name, weight in weights(two).items()) > 1e-3
+    assert max((weight - weights(tiny_writer)[name]).abs().max() for name, weight in weights(two).items()) > 1e-3
+    planners = [load_file(folder / "selector.safetensors") for folder in (one, two)]
+    torch.testing.assert_close(*planners)
 
 
 def test_a_killed_run_resumes_to_the_same_weights(command, run, tiny_folder, weights, tmp_path):

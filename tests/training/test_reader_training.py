@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,11 +11,15 @@ from tomds.discourse.rst import Split
 from tomds.runtime.text_model import TextModel
 from tomds.selection.cluster import Cluster
 from tomds.selection.lstm_ranker import LstmRanker
+from tomds.selection.planning import plan
 from tomds.selection.ranker import SentenceRanker
-from tomds.selection.selection import Budget
+from tomds.selection.selector import Selector
+from tomds.text.documents import check_documents
 from tomds.text.topic import Topic
-from tomds.training.reader import lstm_ranker, parser, ranker
+from tomds.training.reader import lstm_ranker, parser, ranker, selector
+from tomds.training.reader.citations import load_citations
 from tomds.training.reader.gum import GumDocument, GumParagraph
+from tomds.training.reader.planner import planner_example, train_planner
 
 
 @pytest.fixture
@@ -29,26 +34,42 @@ def example(cases):
     return Example("1", "main points", [cases.A, cases.B, cases.C], ["Repairs took 14 months."])
 
 
-def first_choice(model, example):
-    cluster = Cluster(example.documents)
-    return cluster.sentences[model.eval().choose(cluster, Topic.parse(example.topic), Budget(5, 50))[0].row]
+@pytest.fixture
+def cited(example, write_rows, tmp_path):
+    row = {"topic": "costs", "documents": example.documents, "summaries": example.summaries}
+    return load_citations([str(write_rows(tmp_path / "a.jsonl", [row]))])[0][0]
 
 
-def test_the_default_ranker_learns_what_the_references_use(fresh, example, monkeypatch):
-    monkeypatch.setattr(ranker, "_CLUSTERS_A_FILE", 40)
+def test_the_first_pass_learns_what_the_references_use(fresh, cited, monkeypatch):
+    monkeypatch.setattr(ranker, "_BATCHES", 40)
     model = fresh(SentenceRanker)
-    labelled = ranker.label([[example]], model.lexicon)
-    ranker.train_first_pass(model, [labelled], epochs=1)
-    shortlists = [ranker.shortlisted(model, item) for item in labelled]
-    ranker.train_head(model, [shortlists], epochs=1)
-    ranker.train_term_head(model, [[ranker.counted(model, labelled[0], shortlists[0][0])]], epochs=1)
-    assert first_choice(model, example).text.startswith("Repairs")
+    ranker.train(model, [[cited]], epochs=1)
+    shares = model.first_pass(model.every_sentence(cited.cluster, cited.topic).features).softmax(0)
+    assert cited.cluster.sentences[shares.argmax()].text.startswith("Repairs") and shares.max() > 0.6
+
+
+def test_the_planner_learns_what_to_cite_and_what_to_refuse(fresh, cited):
+    first_pass, model = fresh(SentenceRanker), fresh(Selector)
+    unanswered = replace(cited, topic=Topic.parse("zebra migration in winter"), cited=0 * cited.cited, groups=[])
+    train_planner(model.planner, [planner_example(model, first_pass, item) for item in (cited, unanswered)], epochs=25)
+    best, second, *_ = plan(cited.cluster, cited.topic, first_pass, model.eval())
+    assert cited.cluster.sentences[best.row].text.startswith("Repairs") and best.score > 2 * second.score
+    assert plan(cited.cluster, unanswered.topic, first_pass, model) == []
+
+
+def test_the_selectors_loss_falls(fresh, cited):
+    first_pass, model = fresh(SentenceRanker), fresh(Selector)
+    windows = list(selector.labelled_windows(model, first_pass, cited))
+    before = selector.window_loss(model, windows)
+    selector.train_encoder(model, first_pass, [cited], epochs=20)
+    assert selector.window_loss(model, windows) < before
 
 
 def test_the_lstm_ranker_learns_under_trainer(fresh, example):
     model = fresh(LstmRanker)
     lstm_ranker.train(model, lstm_ranker.paragraph_rows([example]), epochs=25)
-    assert first_choice(model, example).document == 1
+    cluster = Cluster.read(check_documents(example.documents))
+    assert cluster.sentences[model.eval().plan(cluster, Topic.parse(example.topic), 5)[0].row].document == 1
 
 
 def test_the_parser_learns_boundaries_and_a_tree(fresh):
@@ -65,5 +86,5 @@ def test_a_damaged_file_is_named(tiny_reader, tmp_path):
     (damaged := tmp_path / "ranker.safetensors").write_bytes(Path(tiny_reader["ranker_file"]).read_bytes()[:5000])
     with pytest.raises(TomdsError, match=r"ranker\.safetensors is damaged"):
         TextModel.load(damaged)
-    with pytest.raises(TomdsError, match="not the ranker or parser"):
+    with pytest.raises(TomdsError, match="not the part of a model"):
         DiscourseParser.load(tiny_reader["ranker_file"])

@@ -10,7 +10,7 @@ import torch
 from datasets import Dataset
 
 from tomds import TomdsCollator
-from tomds.hub import load_model, load_pipeline
+from tomds.hub import load_model
 from tomds.training.metrics import rouge_and_novelty
 
 TINY = [
@@ -20,7 +20,7 @@ TINY = [
 ]
 
 
-def test_the_paper_recipe_learns_what_only_the_topic_tells(run, write_rows, reader_flags, cases, tmp_path):
+def test_the_paper_recipe_learns_what_only_the_topic_tells(run, write_rows, reader_flags, tmp_path):
     """Every example has the same input, so nothing but topic attention can choose between the summaries."""
     answers = {"bridge": "metres", "river": "tram", "lines": "opened", "opened": "two"}
     document = "The bridge over the river opened with two tram lines and is many metres long."
@@ -42,7 +42,9 @@ def test_the_paper_recipe_learns_what_only_the_topic_tells(run, write_rows, read
     assert losses[-1] < losses[0]
     assert with_topic.state.log_history[-1]["eval_rouge1"] == 100
     assert trained("use_topic_attention=false").state.log_history[-1]["eval_rouge1"] <= 25
-    assert load_pipeline(tmp_path / "0")([cases.A], topic=cases.T)[0]["status"] == "ok"
+    saved, tokenizer = load_model(tmp_path / "0")
+    written = saved.generate(**tokenizer.prepare([document], "river"))[0]
+    assert tokenizer.decode(written, skip_special_tokens=True) == "tram"
 
 
 def test_evaluation_generates_as_inference_does(run, write_rows, tiny_folder, cases, tmp_path):
@@ -67,11 +69,15 @@ def test_evaluation_generates_as_inference_does(run, write_rows, tiny_folder, ca
         assert written[: len(expected)].tolist() == expected
 
 
-def test_novel_words_are_those_that_the_input_lacks(build_tiny):
-    tokenizer = build_tiny()[1]
-    prepared = Dataset.from_list([{"input_ids": tokenizer.encode("Floods closed the bridge."), "references": ["x"]}])
+@pytest.mark.parametrize("task", [None, "fuse"])
+def test_novel_words_are_those_that_the_input_lacks(build_tiny, task):
+    tokenizer = build_tiny(task)[1]
+    read = [tokenizer.encode("Floods closed it"), tokenizer.encode("bridge")]
+    example = {"input_ids": read if task else tokenizer.encode("Floods closed the bridge."), "references": ["x"]}
     written = np.array([[*tokenizer.encode("Floods closed the London bridge."), -100]])
-    assert rouge_and_novelty(tokenizer, prepared)(SimpleNamespace(predictions=written))["novel"] == 25
+    assert (
+        rouge_and_novelty(tokenizer, Dataset.from_list([example]))(SimpleNamespace(predictions=written))["novel"] == 25
+    )
 
 
 @pytest.mark.parametrize("flags", [[], ["--use_peft"]])
@@ -102,11 +108,13 @@ def test_clusters_of_1_and_7_documents_give_finite_gradients_in_half_precision(b
     assert all(weight.grad.isfinite().all() for weight in model.parameters())
 
 
-def test_the_documented_stock_trainer_code_runs(tiny_folder, train_file, tmp_path, monkeypatch, logits):
+@pytest.mark.parametrize("kind", ["tiny_folder", "tiny_writer"])
+def test_the_documented_stock_trainer_code_runs(kind, request, rows, write_rows, tmp_path, monkeypatch, logits):
+    folder = request.getfixturevalue(kind)
     page = (Path(__file__).parents[2] / "docs" / "fine-tuning.md").read_text("utf-8")
     [code] = [block for block in re.findall(r"```python\n(.*?)```", page, re.DOTALL) if "Trainer(" in block]
-    monkeypatch.setattr("tomds.hub.models.default_model", lambda: str(tiny_folder))
+    monkeypatch.setattr("tomds.hub.models.default_model", lambda: str(folder))
     monkeypatch.chdir(tmp_path)
-    Path("train.jsonl").write_bytes(train_file.read_bytes())
+    write_rows(Path("train.jsonl"), [{**rows[0], "summary": "A famous painter lived nearby."}, *rows])
     exec(code, {})
-    assert not torch.equal(logits(*load_model("my-model")), logits(*load_model(tiny_folder)))
+    assert 0 < (logits(*load_model("my-model")) - logits(*load_model(folder))).abs().max() < 1
