@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from tomds.text.facts import Facts
 from tomds.text.paragraphs import Sentence
 from tomds.text.topic import Topic
-from tomds.text.words import content_words, count_words
+from tomds.text.words import content_words, count_words, stem
 
 Judge = Callable[[list[tuple[str, str]]], list[float]]  # for each (heading, sentence), that the heading is needed
 
@@ -34,5 +34,10 @@ def needed_headings(
 
 
 def _untold(sentence: Sentence) -> list[str]:
-    said, sections = Facts.of(sentence.text).words, sentence.context.sections
-    return [heading for heading in sections if (facts := Facts.of(heading)).negated or not facts.words <= said]
+    """Stop words count, since they are all that tells "Before surgery" from "After surgery"."""
+    said = set(map(stem, Facts.of(sentence.text).wording))
+    return [
+        heading
+        for heading in sentence.context.sections
+        if (facts := Facts.of(heading)).negated or not facts.wording or not said.issuperset(map(stem, facts.wording))
+    ]

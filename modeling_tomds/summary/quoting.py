@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from itertools import dropwhile, takewhile
 
+from tomds.text.context import Context
 from tomds.text.facts import Facts
 from tomds.text.paragraphs import Sentence
 
@@ -15,8 +17,9 @@ class Introductions:
     """Goes through a summary from its start, and gives each part of a context where it first applies."""
 
     def __init__(self) -> None:
-        self.document: int | None = None
-        self.given: set[str] = set()
+        self.latest: Sentence | None = None
+        self.given: set[str] = set()  # the parts that the reader knows to apply
+        self.shown: set[str] = set()  # those that were put in front, and so seem to go on until another is
 
     def before(self, sentence: Sentence, text: str, headings: Sequence[str] | None = None, version: str = "") -> str:
         """What goes in front of `text`, which is the sentence or an edit of it.
@@ -25,21 +28,44 @@ class Introductions:
             headings: those that it needs; by default, the one that it stands directly under.
             version: "Latest" or "Earlier", if a later document says otherwise.
         """
-        context = sentence.context
-        self.given = self.given.intersection(context.parts) if sentence.document == self.document else set()
-        self.document = sentence.document
+        context, standing = sentence.context, _shared_parts(self.latest, sentence)
+        ended = self.shown - standing
+        ends_section = self.latest is not None and not ended.isdisjoint(self.latest.context.sections)
+        self.latest, self.given, self.shown = sentence, self.given & standing, self.shown & standing
         is_undated = _RELATIVE_TIME.search(text) and context.date not in self.given and context.date[:4] not in text
         date = context.date if version or is_undated else ""
         version = version or (context.age if context.age not in self.given else "")
-        parts = [*(context.sections[-1:] if headings is None else headings), context.question, context.lead_in]
-        untold = [part for part in parts if part and part not in self.given and not _is_told(part, sentence.text, text)]
-        # An edit that reports speech names its speaker, and leaves no one speaking.
-        is_reported = text != sentence.text and context.speaker in text
-        speaker = "" if is_reported or (context.speaker in self.given and not untold) else context.speaker
-        self.given.update(parts, [date, context.age, context.speaker])
-        self.given -= {context.speaker} if is_reported else set()
         label = f"{version} ({date})" if version and date else version or date
+        is_edit, is_new_speaker = text != sentence.text, context.speaker and context.speaker not in self.given
+        if is_edit or is_new_speaker:  # only an item that is joined to the last can do without its lead-in
+            self.given.discard(context.lead_in)
+        parts = [*(context.sections[-1:] if headings is None else headings), context.question, context.lead_in]
+        untold = [part for part in parts if part and not _is_told(part, sentence.text, text)]
+        # Whatever is put in front cuts the sentence off from the parts that were given before.
+        untold = untold if label else list(dropwhile(self.given.__contains__, untold))
+        # An edit that reports speech names its speaker, and leaves no one speaking.
+        is_reported = is_edit and re.search(rf"(?<!\w){re.escape(context.speaker)}(?!\w)", text)
+        speaker = context.speaker if not is_reported and (is_new_speaker or untold or label) else ""
+        is_bare = not (label or untold or speaker or is_edit)
+        if (ends_section and set(untold).isdisjoint(context.sections)) or (ended and is_bare):
+            untold = [*_own_heading(context, standing), *untold]
+        self.given.update(parts, untold, [date, context.age, context.speaker])
+        self.given -= {context.speaker} if is_reported else set()
+        self.shown.update(filter(None, [context.age, *untold, speaker]))
         return "".join(map(as_opening, filter(None, [label, *untold, speaker])))
+
+
+def _shared_parts(earlier: Sentence | None, sentence: Sentence) -> set[str]:
+    """From the outside in, since "Do not" under one heading is not the "Do not" under the next."""
+    if earlier is None or earlier.document != sentence.document:
+        return set()
+    pairs = zip(earlier.context.parts, sentence.context.parts, strict=False)
+    return {part for part, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)}
+
+
+def _own_heading(context: Context, standing: set[str]) -> Sequence[str]:
+    """What shows that the last heading, such as "Myths", has ended, though the sentence would need none by itself."""
+    return [heading for heading in context.headings if heading not in standing][:1] or context.sections[-1:]
 
 
 def as_opening(part: str) -> str:
