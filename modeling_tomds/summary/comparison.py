@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from tomds.selection.cluster import Cluster
 from tomds.selection.points import Point, with_antecedents
 from tomds.selection.ranker import SentenceRanker
 from tomds.summary.checker import Verdict, framed
+from tomds.summary.disputes import Dispute, as_last_said, latest_first, with_all_sides, with_dispute
 from tomds.text.facts import Facts
 
 # Cosines of sentence vectors. They only decide which pairs are worth the checker's time.
@@ -19,11 +19,6 @@ _MOST_VERSIONS = 3
 _COMMON_VIEW = 0.25  # a point's score grows as this power of the number of documents that make it
 
 Judge = Callable[[list[tuple[str, str]]], list[Verdict]]  # so that the checker is loaded only if a pair needs it
-
-
-class Dispute(NamedTuple):
-    rows: tuple[int, ...]  # the latest first, if one is
-    has_latest: bool
 
 
 @dataclass
@@ -40,20 +35,28 @@ def compare(
     """Goes down `wanted` until it has `words`. `others` are rows that may agree or conflict though not wanted."""
     pairs = _Pairs(cluster, list(dict.fromkeys([*(point.row for point in wanted), *others])), ranker, judge)
     found = Comparison()
-    waiting, said = list(wanted), set[int]()
+    waiting, said, settled, left_out = list(wanted), set[int](), set[int](), set[int]()
     while waiting and (room := words - cluster.lengths[list(said)].sum()) > 0:
         points = pairs.unlike(waiting, room)
         for point, (same, conflicting) in zip(points, pairs.judge([point.row for point in points]), strict=True):
-            found.agreeing[point.row] = same
-            versions = [row for row in conflicting if all(row not in dispute.rows for dispute in found.disputes)]
+            settled.update([point.row, *same])
+            disputed = {row for dispute in found.disputes for row in dispute.rows}
+            if point.row not in disputed and (repeated := same & disputed):
+                found.agreeing.setdefault(min(repeated), set()).add(point.row)
+                continue
+            versions = latest_first(cluster, [row for row in conflicting if row not in left_out])
+            left_out.update(versions[_MOST_VERSIONS - 1 :])
             if versions := versions[: _MOST_VERSIONS - 1]:
-                found.disputes.append(_dispute(cluster, [point.row, *versions]))
+                if point.row not in disputed:
+                    point, same = as_last_said(cluster, point, same)
+                found.disputes = with_dispute(cluster, found.disputes, [point.row, *versions])
+            found.agreeing[point.row] = same
             rows = with_antecedents(cluster, [*(set(point.rows) - same), *versions])
             documents = len(agreeing_documents(cluster, [point.row, *same]))
             found.points.append(replace(point, rows=rows, score=point.score * documents**_COMMON_VIEW))
             said.update(rows)
-        repeats = {row for point in points for row in (point.row, *found.agreeing[point.row])}
-        waiting = [point for point in waiting if point.row not in repeats]
+        waiting = [point for point in waiting if point.row not in settled and point.row not in left_out]
+    found.points = [with_all_sides(cluster, point, found.disputes) for point in found.points]
     found.points.sort(key=lambda point: -point.score)
     found.is_complete = pairs.words_left >= 0
     return found
@@ -61,19 +64,6 @@ def compare(
 
 def agreeing_documents(cluster: Cluster, rows: Sequence[int]) -> list[int]:
     return sorted({document for row in rows for document in cluster.holders(row)})
-
-
-def _dispute(cluster: Cluster, rows: list[int]) -> Dispute:
-    """A version is the latest if it is dated after all others, or if it is the reply that quotes them."""
-
-    def follows(row: int, other: int) -> bool:
-        ours, theirs = cluster.sentences[row].context, cluster.sentences[other].context
-        if cluster.document_of[row] == cluster.document_of[other] and ours.quote_depth != theirs.quote_depth:
-            return ours.quote_depth < theirs.quote_depth
-        return bool(theirs.date) and ours.date > theirs.date and not ours.date.startswith(theirs.date)
-
-    rows.sort(key=lambda row: -sum(follows(row, other) for other in rows))
-    return Dispute(tuple(rows), all(follows(rows[0], other) for other in rows[1:]))
 
 
 class _Pairs:

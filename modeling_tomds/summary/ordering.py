@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tomds.selection.cluster import Cluster
 from tomds.selection.points import Point
-from tomds.summary.comparison import Dispute
+from tomds.summary.disputes import Dispute
 
 
 def arranged(cluster: Cluster, points: Sequence[Point], disputes: Sequence[Dispute]) -> list[int]:
