@@ -30,12 +30,14 @@ def mended(reading: Reading, written: Sequence[Claim], least_support: float, fit
         elif claim.rows:
             claims.append(_quoted(reading, cite(claim.text, reading.cluster, claim.rows), claim.text))
     ranks = {row: rank for rank, point in reversed(list(enumerate(reading.evidence))) for row in point.rows}
+    turns: list[float] = []  # a sentence that opens with a pronoun is weighed after the one before it
+    for claim in claims:
+        rank = min(map(ranks.__getitem__, claim.rows), default=1e9)
+        turns.append(max(rank, turns[-1]) if turns and _leans_back(reading, claim) else rank)
     kept: dict[int, Claim] = {}
-    for place, claim in sorted(
-        enumerate(claims), key=lambda item: min(map(ranks.__getitem__, item[1].rows), default=1e9)
-    ):
+    for place, claim in sorted(enumerate(claims), key=lambda item: turns[item[0]]):
         is_repeat = any(Facts.of(claim.text).repeats(Facts.of(other.text)) for other in kept.values())
-        dangles = place and leans_back(claim.text) and not _follows_its_antecedent(claim, kept.get(place - 1))
+        dangles = place and _leans_back(reading, claim) and not _follows_its_antecedent(claim, kept.get(place - 1))
         together = dict(sorted({**kept, place: claim}.items()))
         if not (is_repeat or dangles) and fits(" ".join(each.text for each in together.values())):
             kept = together
@@ -47,6 +49,11 @@ def _quoted(reading: Reading, rows: Sequence[int], text: str) -> Claim:
     row = max(rows, key=lambda row: len(stated & Facts.of(sentences[row].text).words))
     opening = Introductions().before(sentences[row], sentences[row].text, reading.headings.get(row))
     return Claim(opening + finished(sentences[row].text), (row,), "replaced", 1.0)
+
+
+def _leans_back(reading: Reading, claim: Claim) -> bool:
+    """A quotation may have a heading in front of its pronoun."""
+    return leans_back(claim.text if claim.origin == "written" else reading.cluster.sentences[claim.rows[0]].text)
 
 
 def _follows_its_antecedent(claim: Claim, previous: Claim | None) -> bool:
