@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from tomds.result import Conflict, DocumentCoverage, Result, Source, Status, SummarySentence, Unused, build_result
+from tomds.selection.planner import CANDIDATES
 from tomds.selection.ranker import SHORTLIST_WORDS
 from tomds.summary.comparison import agreeing_documents
 from tomds.summary.composition import Claim
@@ -29,6 +30,7 @@ def result_of(reading: Reading, claims: Sequence[Claim], first_document: int = 0
     ]
     result = build_result(reading.status, sentences, _coverage(reading, cited), conflicts)
     is_estimate = reading.cluster.lengths.sum() > SHORTLIST_WORDS or not reading.comparison.is_complete
+    is_estimate |= len(reading.cluster.sentences) > CANDIDATES and _is_partial(reading)
     return {**result, "agreeing_is_estimate": bool(is_estimate)}
 
 
@@ -66,13 +68,17 @@ def _agreeing(reading: Reading, claim: Claim) -> list[int]:
     return agreeing_documents(reading.cluster, rows)
 
 
+def _is_partial(reading: Reading) -> bool:
+    """Of a large input only the best part is weighed. If all of that is relevant, more of the rest may be."""
+    return len(reading.points) > 0 and min(point.relevance for point in reading.candidates) >= RELEVANT
+
+
 def _coverage(reading: Reading, cited: set[int]) -> list[DocumentCoverage]:
     cluster = reading.cluster
     used = Counter(cluster.paragraphs[index].document for index in {cluster.paragraph_of[row] for row in cited})
     distinct = {paragraph.document for paragraph in cluster.paragraphs}
     on_topic = {cluster.sentences[point.row].document for point in reading.candidates if point.relevance >= RELEVANT}
-    # Of a large input only the best part was weighed, so nothing says that the rest is off the topic.
-    is_partial = len(reading.points) > 0 and min(point.relevance for point in reading.candidates) >= RELEVANT
+    is_partial = _is_partial(reading)
 
     def cause(document: int) -> Unused | None:
         if used[document]:
