@@ -13,6 +13,7 @@ from tomds.runtime.text_model import TextModel
 from tomds.selection.cluster import Cluster, Floats, Integers
 from tomds.selection.features import LEXICAL_FEATURES, lexical_features
 from tomds.selection.matching import TopicMatch, topic_match
+from tomds.text.facts import NEGATION
 from tomds.text.topic import Topic
 from tomds.text.words import content_words
 
@@ -72,7 +73,8 @@ def _best_rows(cluster: Cluster, scores: Floats, match: Floats, words: int) -> I
         if row in rows:
             continue
         # Thousands of lines from one template must not crowd out the one that differs.
-        template = " ".join(word for word in content_words(cluster.sentences[row].text) if word.isalpha())
+        text = cluster.sentences[row].text
+        template = " ".join([*filter(str.isalpha, content_words(text)), *NEGATION.findall(text.lower())])
         if alike[template] >= _ALIKE_LIMIT and row not in matches:
             continue
         alike[template] += 1
