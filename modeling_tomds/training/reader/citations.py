@@ -11,6 +11,7 @@ from zlib import crc32
 import numpy as np
 
 from tomds.data.records import read_records
+from tomds.errors import TomdsError
 from tomds.selection.cluster import Cluster, Floats, Integers
 from tomds.text.context import Context
 from tomds.text.documents import Document, check_documents
@@ -77,6 +78,8 @@ def _labelled(row: Row, documents: list[str] | None) -> Iterator[Citations]:
     evidence = row["evidence"]
     if documents and "start" in evidence[0]:
         cluster = Cluster.read(list(map(Document, documents)))
+    elif "text" not in evidence[0]:
+        raise TomdsError(f"{row['id']}: its documents are missing; name the file that holds them with --sources")
     else:
         cluster = _cluster_of(evidence)
         evidence = [{**item, "start": place, "end": place + 1} for place, item in enumerate(evidence)]
