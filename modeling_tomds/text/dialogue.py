@@ -45,7 +45,10 @@ def mark_turns(blocks: Sequence[Block]) -> None:
         row: label for row, block in enumerate(blocks) if block.kind == "text" and (label := _LABEL.match(block.text))
     }
     turns = {row: label for row, label in labels.items() if _is_name(label["name"], _is_timed(label))}
-    if not _is_conversation(blocks, turns, len(labels)):
+    # "Never:" above a list is no sign of a conversation.
+    lead_ins = {row for row, below in enumerate(blocks[1:]) if below.kind == "item" and blocks[row].text.endswith(":")}
+    speeches = {row: label for row, label in turns.items() if row not in lead_ins}
+    if not _is_conversation(blocks, speeches, len(labels.keys() - lead_ins)):
         return
     turn = None
     for row, block in enumerate(blocks):

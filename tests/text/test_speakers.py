@@ -1,6 +1,7 @@
 import pytest
 
 from tomds.text.dialogue import fluent
+from tomds.text.paragraphs import read_paragraphs
 
 
 @pytest.mark.parametrize("frame", ["{}: {}", "[10:02] {}: {}", "{} (00:12): {}", "**{}:** {}", "{} (00:12):\n{}"])
@@ -50,3 +51,8 @@ def test_a_quoted_mail_has_its_own_writer_and_date(read, quotation):
         ("Re: Launch > 2024-04-03 > Dana", 0),
         ("Re: Launch > 2024-04-01 > Raj", 1),
     ]
+
+
+def test_a_lead_in_beside_a_labelled_answer_is_no_speaker():
+    paragraphs = read_paragraphs(["Never:\n- Swim\n\nQ: Are dogs allowed?\nA: No."])
+    assert [each.sentences[0].context.text for each in paragraphs] == ["", "Never:", "", "Are dogs allowed?"]
