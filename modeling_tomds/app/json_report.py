@@ -24,7 +24,7 @@ def _located(result: Result, documents: Sequence[FileText]) -> dict[str, Any]:
     return {
         **result,
         "sentences": [_with_places(sentence, documents) for sentence in result["sentences"]],
-        "conflicts": [_with_places(conflict, documents) for conflict in result.get("conflicts", [])],
+        "conflicts": [_with_places(conflict, documents) for conflict in result["conflicts"]],
     }
 
 

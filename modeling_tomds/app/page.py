@@ -29,9 +29,7 @@ def render_page(
     documents = sources.documents
     analysis = analysis or {"paragraphs": [], "graph": []}
     cited = {
-        _span(source): source
-        for each in (*result["sentences"], *result.get("conflicts", []))
-        for source in each["sources"]
+        _span(source): source for each in (*result["sentences"], *result["conflicts"]) for source in each["sources"]
     }
     numbers = {span: number for number, span in enumerate(cited)}
     return render_template(
@@ -42,7 +40,7 @@ def render_page(
         topic=topic,
         document_count=len(documents),
         summary=CitedSummary(result, documents),
-        conflicts=result.get("conflicts", []),
+        conflicts=result["conflicts"],
         notes=[*skipped_notes(sources.skipped), *unused_notes(result, documents)],
         evidence=list(cited.values()),
         evidence_of=partial(_evidence_of, numbers),
