@@ -55,6 +55,28 @@ def test_the_check_reaches_the_loader_and_each_call(tomds, monkeypatch, stub_mod
     assert calls == [{"max_words": 120, "check": "wording", "by_document": True}]
 
 
+def test_quoting_with_the_default_model_needs_no_writer(tomds, tiny_shipped, monkeypatch, cases):
+    for name in ("default_model", "TomdsForConditionalGeneration.from_pretrained"):
+        monkeypatch.setattr(f"tomds.hub.models.{name}", lambda *_, **__: pytest.fail("the writer was loaded"))
+    status, out, _ = tomds("summarize", "--check", "wording", "--html", "page.html", stdin=cases.B.encode())
+    assert status == 0 and "Floods closed the Orlen Bridge in 1987." in out
+    assert '<ul class="tree">' in Path("page.html").read_text(encoding="utf-8")
+
+
+def test_a_model_answers_for_each_document_and_names_the_unused(tomds, tiny_writer, cases):
+    files = {"a.md": f"## Myths\n\n{cases.A}", "b.txt": cases.B, "copy.txt": cases.B, "ru.txt": "Мост закрыт."}
+    for name, text in files.items():
+        Path(name).write_text(text, encoding="utf-8")
+    command = ("summarize", *files, "--topic", cases.T, "--model", tiny_writer, "--check", "wording")
+    status, out, _ = tomds(*command, "--by-document", "--html", "each.html")
+    assert status == 0 and out.count("Floods closed") == 2 and "No answer: it is not in English." in out
+    assert "No answer: it is not in English." in Path("each.html").read_text(encoding="utf-8")
+    status, out, err = tomds(*command, "--html", "all.html")
+    assert status == 0 and out.count("Floods closed") == 1
+    for note in ("(not in English): ru.txt", "(repeats another document): copy.txt"):
+        assert note in err and note in Path("all.html").read_text(encoding="utf-8")
+
+
 def test_a_folder_that_holds_no_model_gets_one_message(tomds):
     Path("empty").mkdir()
     status, out, err = tomds("summarize", EXAMPLES, "--model", "empty")

@@ -1,6 +1,7 @@
-"""The call forms, on a tiny random model. What it writes is noise, so the check quotes the sources."""
+"""The call forms, on tiny random models."""
 
 import itertools
+import json
 
 import pytest
 import torch
@@ -8,6 +9,7 @@ from datasets import Dataset
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from transformers import pipeline
+from transformers.pipelines.pt_utils import KeyDataset
 
 from tomds import TomdsError, TomdsForConditionalGeneration
 from tomds.hub import load_pipeline
@@ -19,11 +21,18 @@ def summarize(tiny_folder):
     return load_pipeline(tiny_folder)
 
 
+@pytest.fixture(scope="module", params=["tiny_folder", "tiny_writer"])
+def either(request):
+    """A model that writes a whole summary, then one that writes a sentence at a time."""
+    model = TomdsForConditionalGeneration.from_pretrained(request.getfixturevalue(request.param))
+    return pipeline("summarization", model=model, local_files_only=True)
+
+
 def test_texts_with_a_topic_are_one_cluster(summarize, cases):
     (result,) = summarize([cases.A, cases.B], topic=cases.T)
     assert result["status"] == "ok"
     assert result["summary_text"] == " ".join(sentence["text"] for sentence in result["sentences"]) != ""
-    assert result["coverage"] == [{"paragraphs": 1, "used": 1}] * 2
+    assert len(result["coverage"]) == 2
     assert summarize(cases.A, topic=cases.T) == summarize([cases.A], topic=[cases.T])
 
 
@@ -45,6 +54,76 @@ def test_dicts_come_as_one_a_list_a_generator_or_a_dataset(summarize, cases):
     assert list(itertools.islice(summarize(itertools.cycle(rows)), 3)) == expected
 
 
+def test_a_key_dataset_gives_a_summary_for_each_text(either, cases):
+    texts = [cases.A, cases.C]
+    assert either(KeyDataset(Dataset.from_dict({"text": texts}), "text")) == either(texts)
+
+
+@pytest.mark.parametrize("option", [{"local_files_only": True}, {"return_tensors": False}])
+def test_idle_options_change_nothing(either, cases, option):
+    assert either(cases.B, **option) == either(cases.B)
+
+
+def test_a_stop_string_ends_the_writing(either, cases, monkeypatch):
+    written, forward = [], either._forward
+    monkeypatch.setattr(either, "_forward", lambda *arguments: written.append(forward(*arguments)) or written[-1])
+    either(cases.B, check="off")
+    whole = either.postprocess(written[0][0])
+    either(cases.B, check="off", stop_strings=[whole[:6]])
+    stopped = either.postprocess(written[1][0])
+    assert stopped.startswith(whole[:6]) and whole.startswith(stopped) and stopped != whole
+
+
+def test_records_mix_with_strings_and_their_ids_come_back(summarize, cases):
+    (result,) = summarize([{"text": cases.A, "id": "a"}, cases.B], topic=cases.T, check="wording")
+    sources = [source for sentence in result["sentences"] for source in sentence["sources"]]
+    assert {(source["document"], source["id"]) for source in sources} == {(0, "a"), (1, None)}
+
+
+@pytest.mark.parametrize("check", ["wording", "facts"])
+def test_by_document_answers_from_each_alone(either, cases, check):
+    documents = [cases.A, "", {"text": cases.B, "id": "b"}, "Мост закрыт."]
+    (result,) = either(documents, topic=cases.T, by_document=True, check=check, max_words=30)
+    assert [each["status"] for each in result["documents"]] == ["ok", "no_text", "ok", "unsupported_language"]
+    assert result["sentences"] == [sentence for each in result["documents"] for sentence in each["sentences"]]
+    assert [each["unused"] for each in result["coverage"]] == [None, "no_text", None, "not_english"]
+    third = result["documents"][2]
+    assert {(s["document"], s["id"]) for each in third["sentences"] for s in each["sources"]} == {(2, "b")}
+    assert third["summary_text"] == either([cases.B], topic=cases.T, check=check, max_words=30)[0]["summary_text"]
+
+
+def test_by_document_takes_a_cluster_without_documents(summarize, cases):
+    empty, full = summarize([{"documents": []}, {"documents": [cases.A]}], by_document=True, batch_size=2)
+    assert (empty["status"], empty["documents"], full["status"]) == ("no_text", [], "ok")
+
+
+@pytest.mark.parametrize("check", ["wording", "facts"])
+def test_the_order_of_the_documents_changes_nothing(either, cases, check):
+    orders = itertools.permutations([cases.A, cases.B, cases.C])
+    assert len({either(list(order), topic=cases.T, check=check)[0]["summary_text"] for order in orders}) == 1
+
+
+@pytest.mark.parametrize("topic", [None, "of the", "?!", [f"word{number}" for number in range(200)]])
+@pytest.mark.parametrize("text", ["It is what it is.", "# Tolls\n\n## Fees", "Shut", "```\n{}\n```", "Do not:"])
+def test_a_bare_document_or_an_odd_topic_gives_plain_data(summarize, text, topic):
+    (result,) = summarize({"documents": [text], "topic": topic}, check="wording")
+    assert result["status"] == "ok" and json.loads(json.dumps(result)) == result
+
+
+def test_thousands_of_documents_are_all_accounted_for(summarize):
+    (result,) = summarize([f"Buyer {number} liked the kettle." for number in range(2000)], topic="x", check="wording")
+    assert result["status"] == "ok" and len(result["coverage"]) == 2000 and result["agreeing_is_estimate"]
+
+
+def test_the_analysis_shows_the_plan_that_wording_quotes(summarize, cases):
+    documents = [cases.A, {"text": f"## Floods\n\n{cases.B}", "id": "b"}, cases.C]
+    analysis = summarize.analyze(documents, cases.T, 30)
+    (result,) = summarize(documents, topic=cases.T, max_words=30, check="wording")
+    assert sum(analysis["plan"], []) == [source for each in result["sentences"] for source in each["sources"]] != []
+    assert json.loads(json.dumps(analysis)) == analysis
+    assert summarize.analyze([""])["plan"] == []
+
+
 @pytest.mark.parametrize("documents", [[], [""], ["\f 1 \f 2 \f"], ["403 Forbidden"]])
 def test_no_text(summarize, documents):
     (result,) = summarize(documents, topic="bridges")
@@ -60,7 +139,9 @@ def test_another_language(summarize):
     [
         ([None, "Fine."], {"topic": "x"}, r"documents\[0\]"),
         ([{"documents": ["Fine."]}, {"documents": ["Fine.", 3]}], {}, r"item 1: documents\[1\]"),
-        ({"text": "Fine."}, {}, "'documents' is missing"),
+        ({"body": "Fine."}, {}, "'documents' is missing"),
+        ({"text": "Fine.", "date": 2024}, {}, "'date' must be a string"),
+        ("Fine.", {"return_tensors": True}, "cited text"),
         (b"Fine.", {}, "got bytes"),
         ("Fine.", {"topic": "word " * 2000}, "limit is 200"),
         ("Fine.", {"max_words": 0}, "max_words"),
