@@ -49,7 +49,7 @@ def test_a_quoted_mail_has_its_own_writer_and_date(read, quotation):
     contexts = [found[text].context for text in ("It is off.", "500 will come.")]
     assert [(context.text, context.quote_depth) for context in contexts] == [
         ("Re: Launch > 2024-04-03 > Dana", 0),
-        ("Re: Launch > 2024-04-01 > Raj", 1),
+        ("Re: Launch > 2024-04-01 > Earlier message > Raj", 1),
     ]
 
 
