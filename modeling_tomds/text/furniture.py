@@ -51,7 +51,8 @@ _EDGE_LINES = 2
 
 def is_error_page(document: str) -> bool:
     """A server's complaint and nothing else. A ticket that quotes one is content."""
-    said = split_sentences(document) if len(document) <= _ERROR_PAGE_CHARACTERS else []
+    sentences = split_sentences(document) if len(document) <= _ERROR_PAGE_CHARACTERS else []
+    said = [sentence.lstrip("# ") for sentence in sentences]
     return any(map(_STATUS.fullmatch, said)) and all(_STATUS.fullmatch(s) or _SERVER_TALK.match(s) for s in said)
 
 
