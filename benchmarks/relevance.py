@@ -40,8 +40,8 @@ def questions(args: argparse.Namespace) -> Iterator[Question]:
         answers = [text for row in rows if row["split"] == "train" for text in row["documents"]]
         around = [Document(answers[index % len(answers)], title=f"Review {index}") for index in range(REVIEWS)]
         for kind, examples in (("true topic", everyday[::9]), ("near miss", near_misses)):
-            other = [example for example in examples if not example.id.startswith("feedback")]
-            yield from of(f"{kind}, among {REVIEWS:,} reviews", other, around)
+            unrelated = [example for example in examples if not example.id.startswith("feedback")]
+            yield from of(f"{kind}, among {REVIEWS:,} reviews", unrelated, around)
 
 
 def main() -> None:

@@ -1,10 +1,11 @@
 """From a plan, and whatever of the writer's work passed the check, to whole sentences within the limit."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from tomds.result import Origin
-from tomds.selection.points import Point
+from tomds.selection.points import Point, with_antecedents
 from tomds.summary.citing import MOST_SOURCES
 from tomds.summary.ordering import arranged
 from tomds.summary.quoting import Introductions, as_opening
@@ -39,12 +40,19 @@ def fitted(reading: Reading, fits: Fits, rewrites: Rewrites | None = None) -> li
     for point in reading.points:
         groups = [set(group) for group in (rewrites.fused if rewrites else ()) if point.row in group]
         partners = [[other for other in reading.points if other.row in group] for group in groups]
-        for added in [*partners, [point]]:
+        for added in [*partners, [point], *_latest_alone(reading, point)]:
             points = [*kept, *(each for each in added if each not in kept)]
             if fits(" ".join(claim.text for claim in _claims(reading, points, rewrites))):
                 kept = points
                 break
     return kept
+
+
+def _latest_alone(reading: Reading, point: Point) -> Iterator[list[Point]]:
+    """Where a dispute's versions do not all fit, the latest is better than none."""
+    for rows, has_latest in reading.comparison.disputes:
+        if has_latest and point.row in rows:
+            yield [replace(point, row=rows[0], rows=with_antecedents(reading.cluster, rows[:1]))]
 
 
 def groups_of(reading: Reading, points: Sequence[Point]) -> list[Group]:
@@ -79,7 +87,8 @@ def _claims(reading: Reading, points: Sequence[Point], rewrites: Rewrites | None
         # An item must not stand as a sentence of its own, away from a lead-in such as "Do not".
         is_quoted_item = claim.text == sentence.text and sentence.context.lead_in and not opening
         if last and is_quoted_item and last.text.rstrip(".;,").endswith(sentences[last.rows[-1]].text.rstrip(".;,")):
-            text = f"{last.text.rstrip('.;,')}; {finished(claim.text)}"
+            joint = " / " if sentence.form == "row" else "; "  # a row's own cells are parted by semicolons
+            text = last.text.rstrip(".;,") + joint + finished(claim.text)
             claims[-1] = last._replace(text=text, rows=(*last.rows, row))
         else:
             opening = opening or (as_opening(sentence.context.lead_in) if is_quoted_item else "")

@@ -64,13 +64,10 @@ def source_of(reading: Reading, row: int, first_document: int = 0) -> Source:
 
 
 def _agreeing(reading: Reading, claim: Claim) -> list[int]:
-    rows = [other for row in claim.rows for other in (row, *reading.comparison.agreeing.get(row, ()))]
-    return agreeing_documents(reading.cluster, rows)
-
-
-def _is_partial(reading: Reading) -> bool:
-    """Of a large input only the best part is weighed. If all of that is relevant, more of the rest may be."""
-    return len(reading.points) > 0 and min(point.relevance for point in reading.candidates) >= RELEVANT
+    """Its own documents, and those that say the same as its main source."""
+    main = [point.row for point in reading.points if point.row in claim.rows][:1]
+    same = [row for each in main for row in reading.comparison.agreeing.get(each, ())]
+    return agreeing_documents(reading.cluster, [*claim.rows, *same])
 
 
 def _coverage(reading: Reading, cited: set[int]) -> list[DocumentCoverage]:
