@@ -6,7 +6,7 @@ WIKISUM = ["sentencepiece", "tfrecord"]
 
 setup(
     name="tomds",
-    version="0.1.0",
+    version="0.2.0",
     description="Topic-oriented multi-document summarization as a Transformers model",
     license="Apache-2.0",
     python_requires=">=3.11",

@@ -52,7 +52,7 @@ def tiny_reader(tmp_path_factory, corpus):
     selector, checker = models["selector_file"], models["checker_file"]
     with torch.no_grad():
         selector.verdicts.bias.fill_(2)
-        selector.planner.answered[-1].bias.fill_(8)
+        selector.planner.answered.bias.fill_(8)
         selector.planner.pair_verdicts[-1].bias.fill_(-4)
         checker.support_head.bias[ENTAILS] = checker.comparison_head.bias[NEITHER] = 6
     files = {name: str(folder / f"{name.removesuffix('_file')}.safetensors") for name in models}

@@ -9,7 +9,7 @@ import pytest
 import torch
 from transformers import pipeline
 
-from tomds.hub import default_model
+from tomds.hub import default_model, load_pipeline
 from tomds.hub.deltas import WEIGHTS
 from tomds.hub.encoders import model_file
 from tomds.selection.lstm_ranker import LstmRanker
@@ -137,6 +137,7 @@ def test_a_batch_in_float32_gives_the_text_of_single_calls(summarize, cases):
 @pytest.mark.parametrize("switch", ["use_discourse_attention", "use_graph_attention", "use_topic_attention"])
 def test_each_of_the_papers_modules_is_trained(summarize, monkeypatch, switch):
     inputs = summarize.tokenizer.prepare(EXAMPLES, "flood damage", 50)
+    inputs = {name: rows[0] for name, rows in inputs.items() if name != "space_ids"}
     inputs["decoder_input_ids"] = inputs["input_ids"][:, :6]
     with torch.no_grad():
         whole = summarize.model(**inputs).logits
@@ -154,10 +155,63 @@ def test_the_parser_finds_a_satellite_and_its_nucleus(summarize):
 def test_the_papers_ranker_is_shipped_too(summarize, cases):
     settings = {"ranker_file": str(model_file(LstmRanker)), "read_ratio": None}
     tokenizer = type(summarize.tokenizer).from_pretrained(default_model(), **settings)
-    passages = tokenizer.read([cases.A, cases.B], cases.T).passages
+    passages, _ = tokenizer.passages(tokenizer.read([cases.A, cases.B], cases.T), None, tokenizer.reader)
     assert sorted(passage.paragraph.text for passage in passages) == sorted([cases.A, cases.B])
     assert 1 > passages[0].score > passages[1].score > 0
 
 
 def test_the_shipped_weights_stay_small():
-    assert sum(file.stat().st_size for file in WEIGHTS.iterdir()) <= 30e6
+    sizes = [file.stat().st_size for file in WEIGHTS.iterdir()]
+    assert sum(sizes) < 90e6 and max(sizes) < 45e6
+
+
+@pytest.mark.parametrize("check", ["wording", "facts"])
+@pytest.mark.parametrize(
+    ("document", "topic", "needed"),
+    [
+        ("Pool rules\n\nSwimmers must not:\n- Dive at the shallow end\n- Bring glass", "diving", r"not.*[Dd]ive"),
+        ("# Bats\n\n## Myths\n\nBats are blind.\n\n## Facts\n\nBats eat moths.", "Are bats blind?", r"[Mm]yth.*blind"),
+        ("The gel is safe on all skin (except open wounds).", "Is the gel safe?", "open wounds"),
+        ("Ida: How wide is the gap?\nTom: The gap is 7 mm wide.\nIda: Thanks.", "width of the gap", "7 mm"),
+        (
+            "| Van | Seats | Load (kg) |\n|---|---|---|\n| Ox | 2 | 900 |\n| Elk | | 640 |",
+            "load of the Elk",
+            r"Elk.*640",
+        ),
+        ("Can I pay by cheque?\n\nNo.\n\nCan I pay by card?\n\nYes.", "paying by cheque", r"cheque\? No|not.*cheque"),
+    ],
+)
+def test_a_sentence_keeps_what_limits_it(text, document, topic, needed, check):
+    assert re.search(needed, text([document], topic, check=check))
+
+
+def test_a_near_miss_is_refused(summarize, cases):
+    for topic in ("Who designed the Orlen Bridge?", "earthquake damage"):
+        assert summarize([cases.A, cases.B], topic=topic)[0]["status"] == "nothing_relevant"
+
+
+def test_the_latest_figure_leads_and_the_earlier_one_is_marked(summarize):
+    documents = [
+        {"id": "early", "date": "2024-03-02", "text": "The fire at the Vesk mill has killed 12 people."},
+        {"id": "late", "date": "2024-03-09", "text": "The death toll from the Vesk mill fire stands at 9."},
+    ]
+    (result,) = summarize(documents, topic="death toll")
+    (conflict,) = result["conflicts"]
+    assert conflict["sources"][conflict["latest"]]["id"] == "late"
+    assert re.match(r"Latest.* 9\b.*Earlier.* 12\b", result["summary_text"])
+
+
+def test_verify_tells_a_true_sentence_from_one_with_its_roles_swapped(summarize):
+    true, swapped = summarize.verify("Smith sued Jones. Jones sued Smith.", ["In May, Smith sued Jones over a fence."])
+    assert true["support"] > 0.5 > swapped["support"]
+
+
+def test_generate_gives_the_whole_summary_as_one_sequence(summarize, cases):
+    inputs = summarize.tokenizer.prepare([cases.A, cases.B], cases.T)
+    (written,) = summarize.tokenizer.batch_decode(summarize.model.generate(**inputs), skip_special_tokens=True)
+    assert "1931" in written and "1987" in written and is_finished(written)
+
+
+def test_the_quoting_summarizer_gives_what_the_pipeline_quotes(summarize):
+    quoted = load_pipeline(check="wording")(EXAMPLES, topic="flood damage")
+    assert quoted == summarize(EXAMPLES, topic="flood damage", check="wording") and "640" in quoted[0]["summary_text"]

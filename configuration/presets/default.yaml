@@ -2,8 +2,8 @@
 model:
   support_check: wording
   written_support: 0.9
-  edited_support: 0.5
+  edited_support: 0.96
 tokenizer:
-  sentence_task: fuse
+  sentence_task: edit
 generation:
   max_length: 128

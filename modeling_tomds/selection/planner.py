@@ -62,7 +62,7 @@ class Planner(nn.Module):
         self.sentence_verdicts = nn.Linear(_WIDTH, 2)
         self.pair_sides = nn.Linear(_WIDTH, 2 * 16)
         self.pair_verdicts = nn.Sequential(nn.Linear(3 * 16 + _PAIR_FEATURES + 4, 48), nn.GELU(), nn.Linear(48, 2))
-        self.answered = nn.Sequential(nn.Linear(_TOPIC_FEATURES, 16), nn.GELU(), nn.Linear(16, 1))
+        self.answered = nn.Linear(_TOPIC_FEATURES, 1)
 
     def forward(self, candidates: Candidates) -> Outline:
         count = len(candidates.rows)

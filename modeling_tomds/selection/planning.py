@@ -5,14 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 import torch
 
-from tomds.selection.cluster import Cluster
+from tomds.selection.cluster import Cluster, Floats
 from tomds.selection.points import Point, with_antecedents
 from tomds.selection.ranker import SHORTLIST_WORDS, SentenceRanker
 from tomds.selection.selector import Selector
+from tomds.text.pronouns import leans_back
 from tomds.text.topic import Topic
 
 _FEWEST_WORDS = 300  # that are read for each keyword
 _MOST_NEEDED = 2
+_NEEDED = 0.35  # a missing qualifier costs more than a needless sentence
 
 
 def plan(cluster: Cluster, topic: Topic, ranker: SentenceRanker, selector: Selector) -> list[Point]:
@@ -41,8 +43,7 @@ def _points(
     # A heading reaches a summary as the context of what stands under it, unless nothing does.
     is_statement = np.array([not cluster.is_label(row) for row in rows])
     for index in np.flatnonzero(is_statement if is_statement.any() else ~is_statement):
-        others = [other for other in np.argsort(-needs[index]) if other != index and is_statement[other]]
-        needed = [rows[other] for other in others[:_MOST_NEEDED] if needs[index, other] > 0.5]
+        needed = _needed(cluster, rows, index, needs[index] * is_statement, cited * is_statement)
         yield Point(
             rows[index],
             with_antecedents(cluster, [rows[index], *needed]),
@@ -51,3 +52,18 @@ def _points(
             weight * float(opens[index]),
             dict(zip(rows, joins[index].tolist(), strict=True)),
         )
+
+
+def _needed(cluster: Cluster, rows: list[int], index: int, needs: Floats, cited: Floats) -> list[int]:
+    """The candidates that this one would be misread without."""
+    sentence, order = cluster.sentences[rows[index]], [other for other in np.argsort(-needs) if other != index]
+    needed = [other for other in order[:_MOST_NEEDED] if needs[other] > _NEEDED]
+    own = [other for other in order if cluster.sentences[rows[other]].document == sentence.document and needs[other]]
+    if leans_back(sentence.text) and sentence is cluster.paragraphs[cluster.paragraph_of[rows[index]]].sentences[0]:
+        needed += [other for other in own if other < index][:1]
+    # A quoted mail may have been overturned by the reply above it.
+    replies = [
+        other for other in own if cluster.sentences[rows[other]].context.quote_depth < sentence.context.quote_depth
+    ]
+    needed += sorted(replies, key=lambda other: -cited[other])[:_MOST_NEEDED]
+    return [rows[other] for other in needed]

@@ -22,7 +22,7 @@ class Point:
 
 
 def with_antecedents(cluster: Cluster, rows: Iterable[int]) -> tuple[int, ...]:
-    """A sentence that opens with a pronoun needs the nearest one before it that names its subject."""
+    """A sentence that opens with a pronoun needs the nearest one in its paragraph that names its subject."""
     found = set(rows)
     for row in sorted(found):
         start = row
@@ -35,5 +35,4 @@ def with_antecedents(cluster: Cluster, rows: Iterable[int]) -> tuple[int, ...]:
 
 
 def _goes_on(cluster: Cluster, row: int) -> bool:
-    """Whether the sentence follows another under the same heading and from the same speaker."""
-    return row > 0 and all(ids[row - 1] == ids[row] for ids in (cluster.document_of, cluster.context_of))
+    return row > 0 and cluster.paragraph_of[row - 1] == cluster.paragraph_of[row]

@@ -12,7 +12,7 @@ from tomds.runtime.text_model import TextModel
 CONTRADICTS, ENTAILS, NEITHER = range(3)  # the pretrained model's order
 
 _CONTEXT_WORDS = 40
-_SURE_OF_CONFLICT, _SURE_OF_AGREEMENT = 0.5, 0.5
+_SURE_OF_CONFLICT, _SURE_OF_AGREEMENT = 0.8, 0.7
 
 
 class Verdict(NamedTuple):

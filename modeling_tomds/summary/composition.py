@@ -42,10 +42,15 @@ def fitted(reading: Reading, fits: Fits, rewrites: Rewrites | None = None) -> li
         partners = [[other for other in reading.points if other.row in group] for group in groups]
         for added in [*partners, [point], *_latest_alone(reading, point)]:
             points = [*kept, *(each for each in added if each not in kept)]
-            if fits(" ".join(claim.text for claim in _claims(reading, points, rewrites))):
+            if fits(_text(reading, points, rewrites)):
                 kept = points
                 break
-    return kept
+    # Where the limit is too tight for any point of the plan, a lesser one is better than nothing.
+    return kept or [each for each in reading.evidence if fits(_text(reading, [each], rewrites))][:1]
+
+
+def _text(reading: Reading, points: Sequence[Point], rewrites: Rewrites | None) -> str:
+    return " ".join(claim.text for claim in _claims(reading, points, rewrites))
 
 
 def _latest_alone(reading: Reading, point: Point) -> Iterator[list[Point]]:

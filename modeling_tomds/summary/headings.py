@@ -9,7 +9,6 @@ from tomds.text.words import content_words, count_words, stem
 
 Judge = Callable[[list[tuple[str, str]]], list[float]]  # for each (heading, sentence), that the heading is needed
 
-_DOUBT = 0.3  # a missing heading costs more than a needless one
 _LONGEST_NAME = 8  # words; a longer heading is a headline
 
 
@@ -21,7 +20,9 @@ def needed_headings(
     named = [asked.intersection(content_words(" ".join(each.context.sections))) for each in (*sentences, *others)]
     telling = set().union(*named) - asked.intersection(*named)
     pairs = [(heading, each.text) for each in sentences for heading in _untold(each)]
-    doubted = {pair for pair, chance in zip(pairs, judge(pairs) if pairs else [], strict=True) if chance > _DOUBT}
+    doubted = {
+        pair for pair, chance in zip(pairs, judge(pairs) if pairs else [], strict=True) if chance > _doubt(pair[0])
+    }
     found = []
     for sentence in sentences:
         names = [heading for heading in _untold(sentence) if count_words(heading) <= _LONGEST_NAME]
@@ -41,3 +42,8 @@ def _untold(sentence: Sentence) -> list[str]:
         for heading in sentence.context.sections
         if (facts := Facts.of(heading)).negated or not facts.wording or not said.issuperset(map(stem, facts.wording))
     ]
+
+
+def _doubt(heading: str) -> float:
+    """A missing heading costs more than a needless one, unless it is so long as to crowd out a sentence."""
+    return 0.4 if count_words(heading) <= _LONGEST_NAME else 0.8

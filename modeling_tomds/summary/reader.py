@@ -19,11 +19,13 @@ from tomds.selection.ranker import SentenceRanker
 from tomds.selection.selector import Selector
 from tomds.summary.checker import Checker
 from tomds.summary.comparison import Comparison, compare
+from tomds.summary.disputes import with_all_sides
 from tomds.summary.headings import needed_headings
 from tomds.text.documents import Document
 from tomds.text.topic import Topic
 
 RELEVANT = 0.2
+_WORTH_SAYING, _SHARE_OF_BEST = 0.12, 0.3  # in a long input, no one sentence is likely to be cited
 _MAY_CONFLICT = 0.04
 _MOST_COMPARED = 40
 _PLANNED_SHARE, _SPARE_WORDS = 1.3, 40  # more is planned than fits, so that there is a choice
@@ -55,7 +57,8 @@ class Reading:
     def evidence(self) -> list[Point]:
         """The points, then the next best sentences that bear on the topic and repeat none of them."""
         said = {row for point in self.points for row in (*point.rows, *self.comparison.agreeing.get(point.row, ()))}
-        return self.points + [each for each in self.candidates if each.row not in said and each.relevance >= RELEVANT]
+        rest = [each for each in self.candidates if each.row not in said and each.relevance >= RELEVANT]
+        return self.points + [with_all_sides(self.cluster, each, self.comparison.disputes) for each in rest]
 
 
 class Reader:
@@ -100,7 +103,9 @@ class Reader:
             return Reading("ok", topic, documents, cluster, points, Comparison(points))
         if not (points := plan(cluster, topic, self.ranker, self.selector)):
             return Reading("nothing_relevant", topic, documents, cluster)
-        wanted = [point for point in points if point.relevance >= RELEVANT or everything or not topic] or points[:1]
+        least = min(_WORTH_SAYING, _SHARE_OF_BEST * points[0].score)
+        wanted = [each for each in points if each.score >= least and (each.relevance >= RELEVANT or not topic)]
+        wanted = points if everything else wanted or points[:1]
         others = [point.row for point in points[:_MOST_COMPARED] if point.relevance >= _MAY_CONFLICT]
         comparison = compare(cluster, wanted, others, words, self.ranker, lambda pairs: self.checker.compare(pairs))
         rows = sorted({row for point in comparison.points for row in point.rows})

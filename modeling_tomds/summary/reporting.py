@@ -90,3 +90,8 @@ def _coverage(reading: Reading, cited: set[int]) -> list[DocumentCoverage]:
         {"paragraphs": count, "used": used[document], "unused": cause(document)}
         for document, count in enumerate(cluster.paragraph_counts)
     ]
+
+
+def _is_partial(reading: Reading) -> bool:
+    """Of a large input only the best part is weighed. If all of that is relevant, more of the rest may be."""
+    return len(reading.points) > 0 and min(point.relevance for point in reading.candidates) >= RELEVANT

@@ -51,7 +51,9 @@ def test_the_first_pass_learns_what_the_references_use(fresh, cited, monkeypatch
 def test_the_planner_learns_what_to_cite_and_what_to_refuse(fresh, cited):
     first_pass, model = fresh(SentenceRanker), fresh(Selector)
     unanswered = replace(cited, topic=Topic.parse("zebra migration in winter"), cited=0 * cited.cited, groups=[])
-    train_planner(model.planner, [planner_example(model, first_pass, item) for item in (cited, unanswered)], epochs=25)
+    train_planner(
+        model.planner, [planner_example(model, first_pass, item) for item in (cited, unanswered)] * 8, epochs=25
+    )
     best, second, *_ = plan(cited.cluster, cited.topic, first_pass, model.eval())
     assert cited.cluster.sentences[best.row].text.startswith("Repairs") and best.score > 2 * second.score
     assert plan(cited.cluster, unanswered.topic, first_pass, model) == []

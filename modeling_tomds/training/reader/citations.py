@@ -27,7 +27,7 @@ Row = Mapping[str, Any]
 
 _GENERIC_TOPICS = ("", "", "", "summary", "main points", "main findings", "key takeaways", "overview", "What happened?")
 _WITH_GENERIC_TOPIC = 0.2  # of clusters
-_HELD_OUT = 12  # one cluster in so many
+_HELD_OUT = 11  # one cluster in so many
 _LEAST_GAIN = 0.15  # the share of a reference sentence that a source sentence must add, to count as cited
 _GUESSED, _OVERLAPPING = 0.8, 0.25
 

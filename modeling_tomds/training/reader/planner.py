@@ -65,9 +65,10 @@ def train_refusal(planner: Planner, examples: Sequence[PlannerExample]) -> None:
     wanted = torch.tensor([float(example.is_answered) for example in examples])
 
     def loss(_: None) -> Tensor:
-        return cross_entropy(planner.answered(features)[:, 0], wanted, pos_weight=torch.tensor(_COST_OF_REFUSING))
+        errors = cross_entropy(planner.answered(features)[:, 0], wanted, pos_weight=torch.tensor(_COST_OF_REFUSING))
+        return errors + planner.answered.weight.square().sum() / (2 * len(wanted))
 
-    fit(planner.answered, [[None] * 400], loss, learning_rate=1e-2)
+    fit(planner.answered, [[None] * 1000], loss, learning_rate=5e-2)
 
 
 def _loss(planner: Planner, example: PlannerExample) -> Tensor:
