@@ -35,7 +35,11 @@ def report_support(checker: Checker) -> None:
 def report_comparisons(checker: Checker) -> None:
     pairs = list(read_pairs(str(LABELS / "comparisons.dev.jsonl.gz")))
     verdicts = checker.compare([(pair.first, pair.second) for pair in pairs])
-    for label, found in (("conflict", [v.conflicts for v in verdicts]), ("same", [v.agrees for v in verdicts])):
+    rows = (row for _, row in read_records(LABELS / "comparisons.dev.jsonl.gz"))
+    conflicts = [
+        v.conflicts(row["first"]["text"], row["second"]["text"]) for v, row in zip(verdicts, rows, strict=True)
+    ]
+    for label, found in (("conflict", conflicts), ("same", [v.agrees for v in verdicts])):
         wanted = [pair.label == label for pair in pairs]
         precision, recall, *_ = precision_recall_fscore_support(wanted, found, average="binary")
         print(f"{label}: {sum(wanted)} of {len(pairs)} pairs; precision {precision:.0%}, recall {recall:.0%}")

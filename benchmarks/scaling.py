@@ -4,6 +4,7 @@ import argparse
 import os
 import subprocess
 import sys
+import time
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -22,11 +23,13 @@ from tomds.text.words import count_words
 
 EXAMPLES = str(Path(__file__).parents[1] / "examples")
 STOCK_LOAD = f"from transformers import AutoModelForSeq2SeqLM as M, AutoTokenizer as T; M.from_pretrained({BART!r}); T.from_pretrained({BART!r})"  # noqa: E501
+SUMMARIZE = ["-m", "tomds.app", "summarize", EXAMPLES, "--topic", "flood damage"]
 PROGRAMS = {
     "tomds --help": ["-m", "tomds.app", "--help"],
     "loading our pipeline": ["-c", "from tomds.hub import load_pipeline; load_pipeline()"],
     "loading stock BART": ["-c", STOCK_LOAD],
-    "tomds summarize examples/": ["-m", "tomds.app", "summarize", EXAMPLES, "--topic", "flood damage"],
+    "tomds summarize examples/": SUMMARIZE,
+    "the same with --check facts": [*SUMMARIZE, "--check", "facts"],
 }
 
 
@@ -82,6 +85,13 @@ def main() -> None:
         documents, topic = cluster_of(pool, size)
         first, second = (seconds(partial(summarize, documents, topic=asked)) for asked in (topic, "history"))
         print(f"{size:,} words, whole job: {first:.2f} s; a second topic: {second:.2f} s", flush=True)
+
+    idle = sum(seconds(partial(summarize, documents, topic=topic)) for documents, topic in clusters)
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as other:
+        time.sleep(3)
+        busy = sum(seconds(partial(summarize, documents, topic=topic)) for documents, topic in clusters)
+        other.kill()
+    print(f"4,000 words beside a busy process: {busy / idle:.1f} times as long")
 
     for call, example in enumerate(pool[: args.calls], 1):
         summarize([document[:300] for document in example.texts[:3]], topic="overview", max_words=15)

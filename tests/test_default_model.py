@@ -9,10 +9,12 @@ import pytest
 import torch
 from transformers import pipeline
 
+from tomds import TomdsCollator
 from tomds.hub import default_model, load_pipeline
 from tomds.hub.deltas import WEIGHTS
 from tomds.hub.encoders import model_file
 from tomds.selection.lstm_ranker import LstmRanker
+from tomds.summary.assignments import assignment, encode_assignments
 from tomds.text.sentences import is_finished
 
 pytestmark = pytest.mark.default_model
@@ -136,8 +138,9 @@ def test_a_batch_in_float32_gives_the_text_of_single_calls(summarize, cases):
 
 @pytest.mark.parametrize("switch", ["use_discourse_attention", "use_graph_attention", "use_topic_attention"])
 def test_each_of_the_papers_modules_is_trained(summarize, monkeypatch, switch):
-    inputs = summarize.tokenizer.prepare(EXAMPLES, "flood damage", 50)
-    inputs = {name: rows[0] for name, rows in inputs.items() if name != "space_ids"}
+    tokenizer, reading = summarize.tokenizer, summarize.tokenizer.read(EXAMPLES, "flood damage")
+    fusion = assignment("fuse", reading.topic, reading.cluster, [2, 5, 9])
+    inputs = TomdsCollator(tokenizer)(encode_assignments(tokenizer, tokenizer.reader.parser, [fusion]))
     inputs["decoder_input_ids"] = inputs["input_ids"][:, :6]
     with torch.no_grad():
         whole = summarize.model(**inputs).logits

@@ -4,6 +4,6 @@ model:
   written_support: 0.9
   edited_support: 0.96
 tokenizer:
-  sentence_task: edit
+  sentence_task: edit  # too many of its fused sentences are false, even after the check
 generation:
   max_length: 128

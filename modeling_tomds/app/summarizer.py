@@ -76,10 +76,13 @@ def load_summarizer(model: str | None, precision: str, device: str | None, check
         return Summarizer(load_baseline(model))
 
     logger.info("Loading %s", model or "the default model")
+    from tomds.configuration import preset
     from tomds.hub import load_pipeline
 
     if device:
         _check_device(device)
+    if model is None:  # known before loading, so that quoting needs no BART
+        check = check or preset("default")["model"]["support_check"]
     pipe = load_pipeline(model, precision=precision, device=device, check=check)
     checking = {"check": check} if check else {}
 

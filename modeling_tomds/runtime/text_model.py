@@ -17,12 +17,12 @@ from transformers.initialization import no_init_weights
 from tomds.errors import TomdsError
 from tomds.runtime.quantization import int8_is_fast, quantize
 
-_PAD_TO = 8
 _BATCH_TOKENS = 1024
 
 
 class TextModel(nn.Module):
     superseded: tuple[str, ...] = ()  # prefixes of weights in older files whose job another model has taken
+    pad_to = 8
 
     def __init__(self, encoder_config: dict[str, Any], vocabulary: str) -> None:
         super().__init__()
@@ -85,12 +85,11 @@ class TextModel(nn.Module):
         segments = (separators.cumsum(1) > separators).long()
         return self.encoder(ids, attention_mask=mask[:, None, None, :], token_type_ids=segments).last_hidden_state
 
-    @staticmethod
-    def _batches(sequences: Sequence[list[int]]) -> Iterator[tuple[int, list[int]]]:
+    def _batches(self, sequences: Sequence[list[int]]) -> Iterator[tuple[int, list[int]]]:
         """Padding depends on a sequence's own length alone, so its states do not depend on its company."""
         by_length: dict[int, list[int]] = {}
         for index, sequence in enumerate(sequences):
-            by_length.setdefault(-(-len(sequence) // _PAD_TO) * _PAD_TO, []).append(index)
+            by_length.setdefault(-(-len(sequence) // self.pad_to) * self.pad_to, []).append(index)
         for length, indices in by_length.items():
             size = max(1, _BATCH_TOKENS // length)
             for start in range(0, len(indices), size):

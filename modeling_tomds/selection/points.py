@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from tomds.selection.cluster import Cluster
-from tomds.text.pronouns import leans_back
+from tomds.text.pronouns import follows_on, leans_back
 
 _FARTHEST_ANTECEDENT = 3
 
@@ -22,8 +22,12 @@ class Point:
 
 
 def with_antecedents(cluster: Cluster, rows: Iterable[int]) -> tuple[int, ...]:
-    """A sentence that opens with a pronoun needs the nearest one in its paragraph that names its subject."""
+    """A sentence that opens with a pronoun needs the nearest one in its paragraph that names its subject.
+
+    One that opens with a link, such as "For example", needs the sentence that it links to.
+    """
     found = set(rows)
+    found |= {row - 1 for row in found if follows_on(cluster.sentences[row].text) and _goes_on(cluster, row)}
     for row in sorted(found):
         start = row
         while leans_back(cluster.sentences[start].text) and _goes_on(cluster, start):

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from transformers import DebertaV2Config, DebertaV2Model, PreTrainedModel
 
 from tomds.runtime.text_model import TextModel
+from tomds.text.facts import Facts
 
 CONTRADICTS, ENTAILS, NEITHER = range(3)  # the pretrained model's order
 
@@ -22,9 +23,10 @@ class Verdict(NamedTuple):
     entails: float
     neither: float
 
-    @property
-    def conflicts(self) -> bool:
-        return self.contradicts > _SURE_OF_CONFLICT
+    def conflicts(self, first: str, second: str) -> bool:
+        """Two statements that each have a figure of their own need less to be in conflict."""
+        ours, theirs = Facts.of(first).numbers, Facts.of(second).numbers
+        return self.contradicts > (0.5 if ours - theirs and theirs - ours else _SURE_OF_CONFLICT)
 
     @property
     def agrees(self) -> bool:
@@ -44,6 +46,8 @@ def framed(statements: Iterable[tuple[str, str]]) -> str:
 
 class Checker(TextModel):
     """It has a head for each of three questions about a pair of texts."""
+
+    pad_to = 32  # DeBERTa projects its relative positions anew for each batch, so few batches beat tight ones
 
     def __init__(self, encoder_config: dict[str, Any], vocabulary: str) -> None:
         super().__init__(encoder_config, vocabulary)

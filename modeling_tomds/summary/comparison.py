@@ -103,7 +103,7 @@ class _Pairs:
         self.alike[:, [self.place[row] for row in rows]] = False  # no pair is judged twice
         verdicts = self._judge([(self._framed(row), self._framed(other)) for row, other in asked]) if asked else []
         for (row, other), verdict in zip(asked, verdicts, strict=True):
-            if verdict.conflicts:
+            if verdict.conflicts(*(self.cluster.sentences[each].text for each in (row, other))):
                 found[row][1].append(other)
             elif verdict.agrees and self.facts[other].numbers <= self.facts[row].numbers:
                 found[row][0].add(other)

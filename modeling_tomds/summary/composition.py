@@ -83,7 +83,7 @@ def _claims(reading: Reading, points: Sequence[Point], rewrites: Rewrites | None
     sentences, disputes = reading.cluster.sentences, reading.comparison.disputes
     rows = arranged(reading.cluster, points, disputes)
     versions = {row: "Earlier" if row != d.rows[0] else "Latest" for d in disputes if d.has_latest for row in d.rows}
-    introductions = Introductions()
+    introductions = Introductions(mixes_dates=len({sentences[row].context.date for row in rows} - {""}) > 1)
     claims: list[Claim] = []
     for row, claim in _rungs(reading, rows, rewrites):
         sentence = sentences[row]

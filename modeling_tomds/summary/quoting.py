@@ -16,7 +16,8 @@ _RELATIVE_TIME = re.compile(
 class Introductions:
     """Goes through a summary from its start, and gives each part of a context where it first applies."""
 
-    def __init__(self) -> None:
+    def __init__(self, mixes_dates: bool = False) -> None:
+        self.mixes_dates = mixes_dates  # a figure may then be out of date, even if no conflict was found
         self.latest: Sentence | None = None
         self.given: set[str] = set()  # the parts that the reader knows to apply
         self.shown: set[str] = set()  # those that were put in front, and so seem to go on until another is
@@ -32,7 +33,8 @@ class Introductions:
         ended = self.shown - standing
         ends_section = self.latest is not None and not ended.isdisjoint(self.latest.context.sections)
         self.latest, self.given, self.shown = sentence, self.given & standing, self.shown & standing
-        is_undated = _RELATIVE_TIME.search(text) and context.date not in self.given and context.date[:4] not in text
+        needs_date = _RELATIVE_TIME.search(text) or (self.mixes_dates and Facts.of(text).numbers)
+        is_undated = needs_date and context.date not in self.given and context.date[:4] not in text
         date = context.date if version or is_undated else ""
         version = version or (context.age if context.age not in self.given else "")
         label = f"{version} ({date})" if version and date else version or date
@@ -41,6 +43,8 @@ class Introductions:
             self.given.discard(context.lead_in)
         parts = [*(context.sections[-1:] if headings is None else headings), context.question, context.lead_in]
         untold = [part for part in parts if part and not _is_told(part, sentence.text, text)]
+        if label == date and any(date[:4] in part for part in untold):  # a title that says when is enough
+            label = ""
         # Whatever is put in front cuts the sentence off from the parts that were given before.
         untold = untold if label else list(dropwhile(self.given.__contains__, untold))
         # An edit that reports speech names its speaker, and leaves no one speaking.

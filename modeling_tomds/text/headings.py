@@ -136,13 +136,19 @@ def _mark_title(blocks: Sequence[Block]) -> None:
     elif first.kind == "heading":
         is_title = not leads_into(first, second) and not _has_peers(blocks)
     elif first.kind == "text" and not first.is_turn and not first.speaker and is_bare(text, _LONGEST_TITLE):
-        is_set_apart = second.line.after_blank and not NO_HEADING.match(text) and not leads_into(first, second)
+        has_gap = second.line.after_blank or (is_finished(second.text) and not _has_gaps(blocks))
+        is_set_apart = has_gap and not NO_HEADING.match(text) and not leads_into(first, second)
         is_long = sum(count_words(block.text) for block in blocks[1:4]) >= 3 * count_words(text)
         is_title = is_set_apart and any(map(is_body, blocks[1:4])) and (is_long or not is_statement(text))
     else:
         is_title = False
     if is_title:
         first.kind, first.level = "title", 0
+
+
+def _has_gaps(blocks: Sequence[Block]) -> bool:
+    """Without blank lines, a document has one paragraph a line."""
+    return any(block.line.after_blank for block in blocks[1:])
 
 
 def _has_peers(blocks: Sequence[Block]) -> bool:

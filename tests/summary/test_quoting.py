@@ -144,7 +144,13 @@ def test_a_heading_that_the_judge_wants_is_left_out_only_if_the_sentence_says_it
     assert found == [(heading,) * is_needed]
 
 
-def test_a_heading_that_the_judge_does_not_want_stays_where_the_topic_draws_a_line():
-    sentences = [under("Basic", "You pay 5 crowns."), under("Plus", "You pay 9 crowns.")]
-    for topic, expected in (("price of Plus", [("Basic",), ("Plus",)]), ("price", [(), ()])):
+def test_a_sentences_own_heading_stays_whatever_the_judge_says():
+    found = needed_headings([under("Myths", "Bats are blind.")], [], Topic(), lambda pairs: [0.0] * len(pairs))
+    assert found == [("Myths",)]
+
+
+def test_a_title_that_the_judge_does_not_want_stays_where_the_topic_draws_a_line():
+    basic, plus = (f"Terms of the {plan} plan" for plan in ("Basic", "Plus"))
+    sentences = [Sentence(0, 0, 1, "You pay 5 crowns.", Context(title)) for title in (basic, plus)]
+    for topic, expected in (("price of Plus", [(basic,), (plus,)]), ("price", [(), ()])):
         assert needed_headings(sentences, [], Topic.parse(topic), lambda pairs: [0.0] * len(pairs)) == expected
