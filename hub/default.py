@@ -79,7 +79,7 @@ def _folder_name(default: Default, *more: object) -> str:
 
 
 def _build(folder: Path) -> None:
-    print(f"Building the default model from {BASE_MODEL}; this downloads 1.8 GB once.", file=sys.stderr)
+    print(f"Building the default model from {BASE_MODEL}; this downloads 2.2 GB once.", file=sys.stderr)
     default, settings = DEFAULTS[default_name()], preset("default")
     model, tokenizer = warm_start(BASE_MODEL, settings["tokenizer"], **{**default.settings, **settings["model"]})
     apply_delta(model, default.delta)

@@ -1,4 +1,5 @@
-# Rebuilds the shipped writer. From the repository's root:
+# Trains the writer on all its labels; hub/MODEL_CARD.md says how much of them the shipped one saw.
+# From the repository's root:
 #   python train_hf.py default --data_dir DATA --output_dir runs/default --delta_file hub/weights/writer.safetensors
 model_name_or_path: facebook/bart-large-cnn
 preset: default

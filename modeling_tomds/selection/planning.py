@@ -47,7 +47,7 @@ def _points(
     chances = dict(zip(rows, cited.tolist(), strict=True))
     # A heading reaches a summary as the context of what stands under it, unless nothing does.
     is_statement = np.array([not cluster.is_label(row) for row in rows])
-    for index in np.flatnonzero(is_statement if is_statement.any() else ~is_statement):
+    for index in np.flatnonzero(is_statement if is_statement.any() else ~is_statement).tolist():
         needed = _needed(cluster, rows, index, needs[index] * is_statement, cited * is_statement)
         members = with_antecedents(cluster, [rows[index], *needed])
         # What must be said with it, and is not worth saying for itself, makes a point dearer.
