@@ -62,7 +62,8 @@ class Planner(nn.Module):
         self.sentence_verdicts = nn.Linear(_WIDTH, 2)
         self.pair_sides = nn.Linear(_WIDTH, 2 * 16)
         self.pair_verdicts = nn.Sequential(nn.Linear(3 * 16 + _PAIR_FEATURES + 4, 48), nn.GELU(), nn.Linear(48, 2))
-        self.answered = nn.Linear(_TOPIC_FEATURES, 1)
+        # That the topic is no near miss, and that it is not about something else.
+        self.answered = nn.Linear(_TOPIC_FEATURES + topic_width, 2)
 
     def forward(self, candidates: Candidates) -> Outline:
         count = len(candidates.rows)
@@ -80,7 +81,7 @@ class Planner(nn.Module):
         sides = torch.broadcast_tensors(first[:, None], second), torch.broadcast_tensors(verdicts[:, None], verdicts)
         pairs = torch.cat([*sides[0], *sides[1], first[:, None] * second, candidates.pairs], -1)
         needs, joins = self.pair_verdicts(pairs).unbind(-1)
-        return Outline(cited, opens, needs, joins, self.answered(candidates.topic_features)[0])
+        return Outline(cited, opens, needs, joins, self.answered(candidates.topic_features).min())
 
 
 def candidates_of(
@@ -125,7 +126,8 @@ def candidates_of(
         torch.from_numpy(pairs),
         torch.from_numpy(graph),
         topic,
-        torch.tensor([float(value) for value in summary]),
+        # The topic's own words tell "the plot", which any story answers, from a subject that the text must name.
+        torch.cat([torch.tensor([float(value) for value in summary]), topic.mean(0) / 2]),
     )
 
 

@@ -118,7 +118,9 @@ def test_missing_items_are_named(sheet, key, tmp_path, start, message):
 
 def test_a_person_rates_on_the_page_comes_back_and_saves(sheet, key, browser):
     page = browser.new_page()
-    page.goto((sheet / "sheet.html").as_uri())
+    # A file's local storage is not always there at once after a reload, so the page gets an origin. Nothing is sent.
+    page.route("**/*", lambda route: route.fulfill(path=sheet / "sheet.html"))
+    page.goto("http://localhost/sheet.html")
     assert page.title() == "Blind rating"
     assert page.locator(".documents .text").nth(1).inner_text() == MARKUP
     assert page.locator("#save").is_disabled()

@@ -34,7 +34,7 @@ def exported_card(folder):
 def test_a_copy_of_the_default_model_has_its_results(folder):
     card = exported_card(folder)
     assert card == (folder / "README.md").read_text("utf-8")
-    assert "| ROUGE-1" in card and "## How it was trained" in card and "## Data and terms" in card
+    assert "Rated blind" in card and "## How it was trained" in card and "## Data and terms" in card
     assert "facebook/bart-large-cnn" in ModelCard(card).data.base_model
 
 

@@ -1,9 +1,10 @@
 import json
+from pathlib import Path
 
 import pytest
 import torch
 
-from tomds.configuration import FOLDER, preset
+from tomds.configuration import preset
 from tomds.errors import TomdsError
 from tomds.hub import load_model, warm_start
 from tomds.hub.default import DEFAULTS, default_name
@@ -50,7 +51,7 @@ def test_the_default_recipe_writes_a_delta_for_a_plain_warm_start(
 def test_the_default_recipe_builds_the_model_that_the_shipped_writer_fits(tmp_path):
     settings = parse_settings(["default", "--output_dir", str(tmp_path)])
     assert settings.overrides.for_task(None).model.items() >= DEFAULTS[default_name()].settings.items()
-    assert [name for name in settings.data.sentence_file if (FOLDER.parent / name).is_file()]
+    assert [name for name in settings.data.sentence_file if (Path(__file__).parents[2] / name).is_file()]
 
 
 def test_flags_override_the_recipe(command, tmp_path):

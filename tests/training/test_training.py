@@ -117,4 +117,6 @@ def test_the_documented_stock_trainer_code_runs(kind, request, rows, write_rows,
     monkeypatch.chdir(tmp_path)
     write_rows(Path("train.jsonl"), [{**rows[0], "summary": "A famous painter lived nearby."}, *rows])
     exec(code, {})
-    assert 0 < (logits(*load_model("my-model")) - logits(*load_model(folder))).abs().max() < 1
+    (tuned, saved), (untuned, tokenizer) = load_model("my-model"), load_model(folder)
+    assert saved.sentence_task == "fuse"
+    assert 0 < (logits(tuned, tokenizer) - logits(untuned, tokenizer)).abs().max() < 1

@@ -42,6 +42,7 @@ class Citations:
     seen: Integers | None = None  # the rows that the labeller saw, if not all
     is_written: bool = False  # a group is what one written sentence joined
     is_marked: bool = False  # a group is what must not be parted, and nothing uncited answers the topic
+    is_foreign: bool = False  # the topic was asked of another cluster
 
     @property
     def is_held_out(self) -> bool:

@@ -28,6 +28,7 @@ class PlannerExample(NamedTuple):
     is_written: bool
     is_marked: bool
     is_held_out: bool
+    is_foreign: bool = False
 
 
 def planner_example(selector: Selector, ranker: SentenceRanker, item: Citations) -> PlannerExample:
@@ -39,13 +40,13 @@ def planner_example(selector: Selector, ranker: SentenceRanker, item: Citations)
     candidates = selector.candidates(item.cluster, item.topic.text, shortlist)
     members = torch.from_numpy(np.array([np.isin(candidates.rows, group) for group in item.groups or [[]]])).float()
     cited = torch.tensor(item.cited[candidates.rows], dtype=torch.float32)
-    flags = bool(item.groups), item.is_written, item.is_marked, item.is_held_out
+    flags = bool(item.groups), item.is_written, item.is_marked, item.is_held_out, item.is_foreign
     return PlannerExample(candidates, cited, members[0], (members.T @ members).clamp(max=1), *flags)
 
 
 def train_planner(planner: Planner, examples: Sequence[PlannerExample], epochs: int = 3) -> None:
     train_outline(planner, examples, epochs, learning_rate=1.5e-3)
-    train_refusal(planner, [example for example in examples if example.is_held_out] or examples)
+    train_refusal(planner, examples)
 
 
 def train_outline(planner: Planner, examples: Sequence[PlannerExample], epochs: int, learning_rate: float) -> None:
@@ -61,12 +62,19 @@ def train_outline(planner: Planner, examples: Sequence[PlannerExample], epochs: 
 
 
 def train_refusal(planner: Planner, examples: Sequence[PlannerExample]) -> None:
+    """One line cannot part both kinds of unanswered topic from the answered ones, so each kind has its own.
+
+    Near misses are learned from clusters that the selector has not seen, since it is too sure of the others.
+    """
     features = torch.stack([example.candidates.topic_features for example in examples])
-    wanted = torch.tensor([float(example.is_answered) for example in examples])
+    answered, held_out, foreign = torch.tensor([(e.is_answered, e.is_held_out, e.is_foreign) for e in examples]).T
+    wanted = answered.float()[:, None].expand(-1, 2)
+    for_near_misses = (held_out | ~held_out.any()) * torch.where(answered, _COST_OF_REFUSING, 1.0)
+    weights = torch.stack([for_near_misses, answered | foreign], 1)
 
     def loss(_: None) -> Tensor:
-        errors = cross_entropy(planner.answered(features)[:, 0], wanted, pos_weight=torch.tensor(_COST_OF_REFUSING))
-        return errors + planner.answered.weight.square().sum() / (2 * len(wanted))
+        errors = cross_entropy(planner.answered(features), wanted, weights, reduction="sum")
+        return (errors + planner.answered.weight.square().sum() / 2) / len(wanted)
 
     fit(planner.answered, [[None] * 1000], loss, learning_rate=5e-2)
 

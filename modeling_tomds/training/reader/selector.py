@@ -35,14 +35,14 @@ class LabelledWindow(NamedTuple):
 
 
 def with_foreign_topics(items: Sequence[Citations]) -> Iterator[Citations]:
-    """Clusters of different kinds of source do not answer each other's narrow topics."""
-    narrow = [item for item in items if item.is_marked]
+    """Clusters of different kinds of source do not answer each other's labelled topics."""
+    labelled = [item for item in items if item.is_marked or item.is_written]
     for item in items:
         yield item
-        if narrow and random.random() < _WITH_FOREIGN_TOPIC:
-            other = random.choice(narrow)
+        if labelled and random.random() < _WITH_FOREIGN_TOPIC:
+            other = random.choice(labelled)
             if other.name.partition("/")[0] != item.name.partition("/")[0]:
-                yield replace(item, topic=other.topic, cited=0 * item.cited, groups=[])
+                yield replace(item, topic=other.topic, cited=0 * item.cited, groups=[], is_foreign=True)
 
 
 def labelled_windows(selector: Selector, ranker: SentenceRanker, item: Citations) -> Iterator[LabelledWindow]:
