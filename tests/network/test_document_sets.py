@@ -26,7 +26,7 @@ def model(build_tiny):
 def frequent_stops(tiny):
     """A random model would hardly ever end a sentence."""
     (stop,) = tiny[1](".", add_special_tokens=False).input_ids
-    return {"sequence_bias": [[[stop], 4.0]], "no_repeat_ngram_size": 2}
+    return {"sequence_bias": [[[stop], 6.0]], "no_repeat_ngram_size": 2}
 
 
 def test_pagerank_equals_power_iteration():
