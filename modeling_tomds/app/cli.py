@@ -1,6 +1,8 @@
 """The entry point. Commands import their heavy parts only when run, so that `--help` answers at once."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -11,6 +13,7 @@ from tomds.errors import TomdsError
 
 COMMANDS = ("summarize", "batch", "evaluate", "export", "publish", "demo")
 INTERRUPTED, PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -26,6 +29,9 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Importing PyTorch makes a million lasting objects. Searching them for garbage, then and at exit, takes seconds.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     terminal.configure()
     args = build_parser().parse_args(argv)
     try:
