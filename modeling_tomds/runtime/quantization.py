@@ -47,7 +47,8 @@ class Int8Linear(nn.Module):
         rows = hidden_states.reshape(-1, self.in_features)
         low = rows.amin(1, keepdim=True)
         step = (rows.amax(1, keepdim=True) - low).div_(255).add_(1e-12)
-        output = self.product((rows - low).div_(step).round_().to(torch.uint8))
+        # By way of int16, since torch has no vector instructions for float to uint8.
+        output = self.product((rows - low).div_(step).round_().to(torch.int16).to(torch.uint8))
         output.mul_(step).addcmul_(low, self.row_sums).add_(self.bias)
         return output.view(*hidden_states.shape[:-1], self.out_features)
 
