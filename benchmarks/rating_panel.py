@@ -45,7 +45,7 @@ def run_panel(args: argparse.Namespace) -> dict[str, Report]:
     if args.sheet:
         check_sheet_folder(args.sheet)
     pools = {name: load_set(args.data, name) for name in SIZES}
-    items = {name: panel_items(pool, name, args.round) for name, pool in pools.items()}
+    items = {name: panel_items(pool, name, args.round)[:: args.every] for name, pool in pools.items()}
     options, systems = scoring_options(args), [load_system(name, args.engine) for name in args.systems]
     reports = {name: evaluate(items[name], systems, steering_pool=pools[name], **options) for name in SIZES}
     if args.sheet:
@@ -79,6 +79,7 @@ def main() -> None:
     source.add_argument("--data", type=Path, help="the folder of NAME.dev.jsonl.gz files")
     source.add_argument("--key", type=Path, help="a sheet's key, for --ratings")
     parser.add_argument("--round", type=int, default=0, metavar="K", help="0 is the panel; others have fresh items")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth item, for a slow system")
     parser.add_argument("--json", action="store_true", help="print all figures as JSON instead of tables")
     parser.add_argument("--html", type=Path, metavar="DIR", help="also write a report for each set")
     add_cache_argument(parser)

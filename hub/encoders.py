@@ -10,6 +10,7 @@ from transformers import AutoModel, AutoModelForSequenceClassification, AutoToke
 from tomds.discourse.parser import DiscourseParser
 from tomds.hub.cache import cached_folder, digest, loading
 from tomds.hub.deltas import WEIGHTS, apply_delta
+from tomds.runtime.deberta import DebertaTextModel
 from tomds.runtime.text_model import TextModel
 from tomds.selection.lstm_ranker import LstmRanker
 from tomds.selection.ranker import SentenceRanker
@@ -29,11 +30,11 @@ class Recipe(NamedTuple):
 
 _MINILM_L6 = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 _MINILM_L12 = "sentence-transformers/all-MiniLM-L12-v2", "a50ef00143b4d5391434df20ae11632588ac25be"
-_CROSS_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a"
+_RERANKER = "mixedbread-ai/mxbai-rerank-xsmall-v1", "b5c6e9da73abc3711f593f705371cdbe9e0fe422"
 _NLI = "cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24"
 RECIPES: dict[type[TextModel], Recipe] = {
     SentenceRanker: Recipe(*_MINILM_L6, 6, WEIGHTS / "ranker.safetensors"),
-    Selector: Recipe(*_CROSS_ENCODER, 6, WEIGHTS / "selector.safetensors"),
+    Selector: Recipe(*_RERANKER, 12, WEIGHTS / "selector.safetensors"),
     LstmRanker: Recipe(*_MINILM_L6, 0, WEIGHTS / "lstm_ranker.safetensors"),
     DiscourseParser: Recipe(*_MINILM_L12, 6, WEIGHTS / "parser.safetensors"),
     Checker: Recipe(*_NLI, 12, WEIGHTS / "checker.safetensors"),
@@ -42,21 +43,20 @@ KINDS: dict[str, type[TextModel]] = dict(
     zip(ReaderFiles._fields, (SentenceRanker, Selector, DiscourseParser, Checker), strict=True)
 )
 _SIZES = ("vocab_size", "hidden_size", "num_attention_heads", "intermediate_size", "max_position_embeddings")
-_DEBERTA = (
-    "relative_attention", "position_buckets", "max_relative_positions", "norm_rel_ebd", "share_att_key", "pos_att_type",
-    "position_biased_input", "type_vocab_size", "layer_norm_eps",
-)  # fmt: skip
 
 
 def untrained(kind: type[Model]) -> Model:
     """New heads on the frozen, pretrained encoder."""
     name, revision, layers, _ = RECIPES[kind]
     with loading(name):
-        loader = AutoModelForSequenceClassification if name.startswith("cross-encoder/") else AutoModel
+        loader = AutoModelForSequenceClassification if issubclass(kind, DebertaTextModel) else AutoModel
         whole = loader.from_pretrained(name, revision=revision, use_safetensors=True, dtype=torch.float32)
+    # The DeBERTa models' vocabularies differ only in how they are spelled out, so one tokenizer serves them all.
+    name, revision = _NLI if issubclass(kind, DebertaTextModel) else (name, revision)
+    with loading(name):
         vocabulary = AutoTokenizer.from_pretrained(name, revision=revision).backend_tokenizer.to_str()
     encoder = whole.base_model
-    config = {size: getattr(encoder.config, size) for size in (*_SIZES, *(_DEBERTA if kind is Checker else ()))}
+    config = {size: getattr(encoder.config, size) for size in _SIZES}
     # Attention dropout would cost the fused attention kernel in training.
     model = kind({**config, "num_hidden_layers": layers, "attention_probs_dropout_prob": 0.0}, vocabulary)
     pretrained = encoder.state_dict()

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from os import PathLike
 from typing import Any, Self
 
@@ -30,10 +30,7 @@ class TextModel(nn.Module):
         sizes = {name: value for name, value in encoder_config.items() if name != "glosses"}  # format 1 has them
         self.encoder = self.build_encoder(sizes)
         self.width: int = self.encoder.config.hidden_size
-        self.tokenizer = Tokenizer.from_str(vocabulary)
-        self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(self.encoder.config.max_position_embeddings)
-        self.tokenizer.encode_special_tokens = True
+        self.tokenizer = _tokenizer(vocabulary, self.encoder.config.max_position_embeddings)
 
     @staticmethod
     def build_encoder(sizes: dict[str, Any]) -> PreTrainedModel:
@@ -42,20 +39,29 @@ class TextModel(nn.Module):
     @classmethod
     def load(cls, path: str | PathLike[str], precision: str = "auto") -> Self:
         """The saved model, ready for inference, as whichever subclass saved it. "float32" keeps int8 out."""
-        kinds = {kind.__name__: kind for kind in (cls, *cls.__subclasses__())}
+        kinds = {kind.__name__: kind for kind in cls._kinds()}
         try:
             with safe_open(path, "pt") as file:
                 description = file.metadata() or {}
             with no_init_weights():
                 model = kinds[description["kind"]](json.loads(description["config"]), description["vocabulary"])
-            weights = load_file(path).items()
-            model.load_state_dict({name: each for name, each in weights if not name.startswith(model.superseded)})
+            weights = {name: each for name, each in load_file(path).items() if not name.startswith(model.superseded)}
+            model.load_state_dict(weights, assign=True)
         except (SafetensorError, KeyError, RuntimeError) as error:
             cause = " ".join(str(error).split())[:200]
             raise TomdsError(f"{path} is damaged, or is not the part of a model that it should be: {cause}") from error
         if precision == "auto":
             model.accelerate()
+        model.widen()
         return model.eval().requires_grad_(False)
+
+    @classmethod
+    def _kinds(cls) -> list[type[Self]]:
+        return [cls, *(kind for subclass in cls.__subclasses__() for kind in subclass._kinds())]
+
+    def widen(self) -> None:
+        """From the file's 16 bits to float32."""
+        self.float()
 
     def save(self, path: str | PathLike[str]) -> None:
         save_file({name: weight.half() for name, weight in self.state_dict().items()}, path, self.description)
@@ -94,3 +100,13 @@ class TextModel(nn.Module):
             size = max(1, _BATCH_TOKENS // length)
             for start in range(0, len(indices), size):
                 yield length, indices[start : start + size]
+
+
+@lru_cache(maxsize=4)
+def _tokenizer(vocabulary: str, longest: int) -> Tokenizer:
+    """Shared by the models that have one vocabulary, since DeBERTa's is slow to build and large."""
+    tokenizer = Tokenizer.from_str(vocabulary)
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(longest)
+    tokenizer.encode_special_tokens = True
+    return tokenizer

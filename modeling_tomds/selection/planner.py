@@ -15,11 +15,15 @@ from tomds.selection.ranker import Shortlist
 from tomds.text.pronouns import leans_back
 
 SENTENCE_WIDTH = 96
+# The selector's log odds that a good summary cites a sentence, that it answers the topic, that the summary opens
+# with it, and that it cannot be followed without an earlier one.
+VERDICTS = 4
+CITED, ANSWERS, OPENS, LEANS = range(VERDICTS)
 CANDIDATES = 64
 
 _WIDTH = 64
 _FORMS = ("item", "row", "heading")
-_SENTENCE_FEATURES = 2 * LEXICAL_FEATURES + len(_FORMS) + 8
+_SENTENCE_FEATURES = 2 * LEXICAL_FEATURES + len(_FORMS) + 10
 _PAIR_FEATURES = 10
 _TOPIC_FEATURES = 10
 _SHARED_WORDS = 0.25  # the cosine at which an arc joins two sentences that are not neighbours
@@ -36,6 +40,7 @@ class Candidates(NamedTuple):
     graph: Tensor  # the matrix M of Eq. 24-28
     topic: Tensor  # the embeddings of its tokens
     topic_features: Tensor
+    headings: dict[int, dict[str, float]]  # for each document's headings, the chance that they are needed
 
 
 class Outline(NamedTuple):
@@ -60,10 +65,12 @@ class Planner(nn.Module):
         self.topic_attn = TopicAttention(self.config)
         self.layers = nn.ModuleList(GlobalLayer(self.config) for _ in range(self.config.global_layers))
         self.sentence_verdicts = nn.Linear(_WIDTH, 2)
+        nn.init.zeros_(self.sentence_verdicts.weight)  # it starts from the selector's order
         self.pair_sides = nn.Linear(_WIDTH, 2 * 16)
-        self.pair_verdicts = nn.Sequential(nn.Linear(3 * 16 + _PAIR_FEATURES + 4, 48), nn.GELU(), nn.Linear(48, 2))
-        # That the topic is no near miss, and that it is not about something else.
-        self.answered = nn.Linear(_TOPIC_FEATURES + topic_width, 2)
+        self.pair_verdicts = nn.Sequential(
+            nn.Linear(3 * 16 + _PAIR_FEATURES + 2 * VERDICTS, 48), nn.GELU(), nn.Linear(48, 2)
+        )
+        self.answered = nn.Linear(_TOPIC_FEATURES, 1)
 
     def forward(self, candidates: Candidates) -> Outline:
         count = len(candidates.rows)
@@ -74,28 +81,34 @@ class Planner(nn.Module):
         graph = candidates.graph[None] if self.config.use_graph_attention else None
         for layer in self.layers:
             states = layer(states, torch.ones(1, count, dtype=torch.bool), graph)
-        cited, opens = (self.sentence_verdicts(states[0]) + candidates.verdicts[:, :1]).unbind(1)
+        cited, opens = (self.sentence_verdicts(states[0]) + candidates.verdicts[:, [CITED, OPENS]]).unbind(1)
 
         first, second = self.pair_sides(states[0]).chunk(2, 1)
         verdicts = candidates.verdicts / 4
         sides = torch.broadcast_tensors(first[:, None], second), torch.broadcast_tensors(verdicts[:, None], verdicts)
         pairs = torch.cat([*sides[0], *sides[1], first[:, None] * second, candidates.pairs], -1)
         needs, joins = self.pair_verdicts(pairs).unbind(-1)
-        return Outline(cited, opens, needs, joins, self.answered(candidates.topic_features).min())
+        return Outline(cited, opens, needs, joins, self.answered(candidates.topic_features)[0])
 
 
 def candidates_of(
-    cluster: Cluster, shortlist: Shortlist, vectors: Tensor, verdicts: Tensor, topic: Tensor
+    cluster: Cluster,
+    shortlist: Shortlist,
+    vectors: Tensor,
+    verdicts: Tensor,
+    topic: Tensor,
+    headings: dict[int, dict[str, float]],
 ) -> Candidates:
     """`vectors` and `verdicts` are the selector's, for the whole shortlist."""
-    cited, answers = verdicts.T
-    kept = cited.argsort(descending=True, stable=True)[:CANDIDATES].sort().values
+    cited, answers = verdicts[:, CITED], verdicts[:, ANSWERS]
+    leaned_on = torch.where(verdicts[:, LEANS] > -1, cited, -torch.inf).roll(-1)
+    kept = cited.maximum(leaned_on).argsort(descending=True, stable=True)[:CANDIDATES].sort().values
     rows = shortlist.rows[kept.numpy()]
     sentences = [cluster.sentences[row] for row in rows]
     leans = np.array([leans_back(sentence.text) for sentence in sentences])
     around = torch.nn.functional.pad(cited, (1, 1), value=-6.0)
     ranks = cited.argsort(descending=True, stable=True).argsort()
-    learned = torch.stack([cited, answers, cited - cited.max(), around[:-2], around[2:], 2 * ranks.log1p()], 1) / 3
+    learned = torch.stack([*verdicts.T, cited - cited.max(), around[:-2], around[2:], 2 * ranks.log1p()], 1) / 3
     forms = [
         [*(each.form == form for form in _FORMS), bool(each.context.lead_in), bool(each.context.quote_depth)]
         for each in sentences
@@ -126,8 +139,8 @@ def candidates_of(
         torch.from_numpy(pairs),
         torch.from_numpy(graph),
         topic,
-        # The topic's own words tell "the plot", which any story answers, from a subject that the text must name.
-        torch.cat([torch.tensor([float(value) for value in summary]), topic.mean(0) / 2]),
+        torch.tensor([float(value) for value in summary]),
+        headings,
     )
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from tomds.selection.cluster import Cluster, Floats
+from tomds.selection.planner import ANSWERS
 from tomds.selection.points import Point, with_antecedents
 from tomds.selection.ranker import SHORTLIST_WORDS, SentenceRanker
 from tomds.selection.selector import Selector
@@ -41,7 +42,7 @@ def _points(
     cited, opens, needs, joins, answered = (each.sigmoid().numpy() for each in selector.planner(candidates))
     if keyword and answered < 0.5:
         return
-    rows, relevance = candidates.rows.tolist(), candidates.verdicts[:, 1].sigmoid().tolist()
+    rows, relevance = candidates.rows.tolist(), candidates.verdicts[:, ANSWERS].sigmoid().tolist()
     if keyword and (reply := _bare_reply(cluster, rows, shortlist.match.shares)) is not None:
         cited[reply], relevance[reply] = cited.max(), max(relevance)
     chances = dict(zip(rows, cited.tolist(), strict=True))
@@ -60,6 +61,7 @@ def _points(
             relevance[index],
             weight * float(opens[index]),
             dict(zip(rows, joins[index].tolist(), strict=True)),
+            candidates.headings.get(cluster.sentences[rows[index]].document, {}),
         )
 
 

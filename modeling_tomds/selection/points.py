@@ -19,14 +19,16 @@ class Point:
     relevance: float  # and that it answers the topic
     opens: float = 0.0
     joins: Mapping[int, float] = field(default_factory=dict)  # for other rows, that one sentence would say both
+    headings: Mapping[str, float] = field(default_factory=dict)  # for its document's, that each is needed
 
 
 def with_antecedents(cluster: Cluster, rows: Iterable[int]) -> tuple[int, ...]:
     """A sentence that opens with a pronoun needs the nearest one in its paragraph that names its subject.
 
-    One that opens with a link, such as "For example", needs the sentence that it links to.
+    One that opens with a link, such as "For example", needs the sentence that it links to. Items that "and" chains
+    are conditions of which one alone would mislead.
     """
-    found = set(rows)
+    found = {member for row in rows for member in _chained(cluster, row)}
     found |= {row - 1 for row in found if follows_on(cluster.sentences[row].text) and _goes_on(cluster, row)}
     for row in sorted(found):
         start = row
@@ -36,6 +38,22 @@ def with_antecedents(cluster: Cluster, rows: Iterable[int]) -> tuple[int, ...]:
                 break
         found |= {start, row - (start < row)}
     return tuple(sorted(found))
+
+
+def _chained(cluster: Cluster, row: int) -> range:
+    def links_to_next(place: int) -> bool:
+        pair = cluster.sentences[max(place, 0) : place + 2]
+        is_list = (
+            len(pair) == 2 and pair[0].form == "item" and cluster.context_of[place] == cluster.context_of[place + 1]
+        )
+        return is_list and pair[0].text.endswith(" and") and abs(place - row) <= _FARTHEST_ANTECEDENT
+
+    first = last = row
+    while links_to_next(first - 1):
+        first -= 1
+    while links_to_next(last):
+        last += 1
+    return range(first, last + 1)
 
 
 def _goes_on(cluster: Cluster, row: int) -> bool:

@@ -17,7 +17,7 @@ from tomds.text.facts import NEGATION
 from tomds.text.topic import Topic
 from tomds.text.words import content_words
 
-SHORTLIST_WORDS = 3000
+SHORTLIST_WORDS = 2500
 
 _CLOSEST_MATCHES = 12
 _DOCUMENTS = 30

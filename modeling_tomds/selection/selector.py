@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from tomds.runtime.text_model import TextModel
+from tomds.runtime.deberta import DebertaTextModel
 from tomds.selection.cluster import Cluster
-from tomds.selection.planner import SENTENCE_WIDTH, Candidates, Planner, candidates_of
+from tomds.selection.planner import SENTENCE_WIDTH, VERDICTS, Candidates, Planner, candidates_of
 from tomds.selection.ranker import Shortlist
 
-_WINDOW_TOKENS = 200
+_WINDOW_TOKENS = 160
 _TOPIC_TOKENS = 48
 _CONTEXT_TOKENS = 32  # of each title, heading or lead-in
 _SENTENCE_TOKENS = 120
@@ -25,31 +25,46 @@ class Window(NamedTuple):
     ids: list[int]
     rows: list[int]
     spans: list[tuple[int, int]]  # each sentence's tokens
+    headings: dict[str, tuple[int, int]]  # and those of each title, heading or question that the sentences stand under
 
 
-class Selector(TextModel):
+class Judgement(NamedTuple):
+    """Of some windows, in their order."""
+
+    vectors: Tensor  # of the sentences
+    verdicts: Tensor  # [sentences, VERDICTS]
+    headings: Tensor  # the log odds that what stands under each would be misread without it
+
+
+class Selector(DebertaTextModel):
     def __init__(self, encoder_config: dict[str, Any], vocabulary: str) -> None:
         super().__init__(encoder_config, vocabulary)
         self.sentence = nn.Sequential(nn.Linear(2 * self.width, SENTENCE_WIDTH), nn.GELU())
-        self.verdicts = nn.Linear(SENTENCE_WIDTH, 2)
+        self.verdicts = nn.Linear(SENTENCE_WIDTH, VERDICTS)
+        self.heading = nn.Linear(2 * self.width, 1)
         self.planner = Planner(self.width)
 
-    def forward(self, windows: Sequence[Window]) -> tuple[Tensor, Tensor]:
-        """Each sentence's vector, and the log odds that a good summary cites it and that it answers the topic."""
-        pooled = [
-            torch.cat([states[start:end].mean(0), states[0]])
-            for window, states in zip(windows, self.token_states([window.ids for window in windows]), strict=True)
-            for start, end in window.spans
-        ]
-        vectors = self.sentence(torch.stack(pooled))
-        return vectors, self.verdicts(vectors)
+    def forward(self, windows: Sequence[Window]) -> Judgement:
+        sentences, headings = [], [torch.empty(0, 2 * self.width)]
+        for window, states in zip(windows, self.token_states([window.ids for window in windows]), strict=True):
+            pooled = _pooled(states, [*window.spans, *window.headings.values()])
+            sentences.append(pooled[: len(window.spans)])
+            headings.append(pooled[len(window.spans) :])
+        vectors = self.sentence(torch.cat(sentences))
+        return Judgement(vectors, self.verdicts(vectors), self.heading(torch.cat(headings))[:, 0])
 
     @torch.no_grad()
     def candidates(self, cluster: Cluster, topic: str, shortlist: Shortlist) -> Candidates:
-        vectors, verdicts = self(self.windows(cluster, topic, shortlist.rows.tolist()))
+        windows = self.windows(cluster, topic, shortlist.rows.tolist())
+        vectors, verdicts, needed = self(windows)
+        headings: dict[int, dict[str, float]] = {}
+        chances = iter(needed.sigmoid().tolist())
+        for window in windows:
+            known = headings.setdefault(cluster.sentences[window.rows[0]].document, {})
+            known.update({heading: max(next(chances), known.get(heading, 0.0)) for heading in window.headings})
         embeddings = self.encoder.embeddings
         tokens = embeddings.LayerNorm(embeddings.word_embeddings(torch.tensor(self._topic_ids(topic))))
-        return candidates_of(cluster, shortlist, vectors, verdicts, tokens)
+        return candidates_of(cluster, shortlist, vectors, verdicts, tokens, headings)
 
     def _topic_ids(self, topic: str) -> list[int]:
         *ids, closing = self.tokenizer.encode(topic).ids
@@ -76,27 +91,38 @@ class Selector(TextModel):
 
     def _window(self, cluster: Cluster, opening: list[int], rows: list[int]) -> Window:
         ids, spans = list(opening), []
-        shown: set[str] = set()
+        shown: dict[str, tuple[int, int]] = {}
         room = self.encoder.config.max_position_embeddings - 1
-        for place, row in enumerate(rows):
-            sentence, before = cluster.sentences[row], []
-            if not place or rows[place - 1] != row - 1 or cluster.paragraph_of[row - 1] != cluster.paragraph_of[row]:
-                before = opening[-1:] if place else []
-                for part in replace(sentence.context, speaker="").parts:
-                    before += [] if part in shown else self._ids(cluster, f"# {part}", _CONTEXT_TOKENS)
-                    shown.add(part)
-                speaker = sentence.context.speaker
-                label = f"{speaker}:" if speaker else _OPENINGS.get(sentence.form, "")
-                before += self._ids(cluster, label, _CONTEXT_TOKENS)
-            shown.add(sentence.text)
-            ids += before
+
+        def add(text: str, most: int) -> tuple[int, int]:
             start = len(ids)
-            ids += self._ids(cluster, sentence.text, _SENTENCE_TOKENS) or opening[-1:]
-            spans.append((min(start, room - 1), min(len(ids), room)))
-        return Window([*ids[:room], opening[-1]], rows, spans)
+            ids.extend(self._ids(cluster, text, most) or opening[-1:])
+            return min(start, room - 1), min(len(ids), room)
+
+        for place, row in enumerate(rows):
+            sentence = cluster.sentences[row]
+            if not place or rows[place - 1] != row - 1 or cluster.paragraph_of[row - 1] != cluster.paragraph_of[row]:
+                ids += opening[-1:] if place else []
+                for part in replace(sentence.context, speaker="").parts:
+                    shown[part] = shown.get(part) or add(f"# {part}", _CONTEXT_TOKENS)
+                speaker = sentence.context.speaker
+                if label := f"{speaker}:" if speaker else _OPENINGS.get(sentence.form, ""):
+                    add(label, _CONTEXT_TOKENS)
+            spans.append(add(sentence.text, _SENTENCE_TOKENS))
+            shown[sentence.text] = spans[-1]
+        above = (heading for row in rows for heading in cluster.sentences[row].context.above if heading in shown)
+        return Window([*ids[:room], opening[-1]], rows, spans, {heading: shown[heading] for heading in above})
 
     def _ids(self, cluster: Cluster, text: str, most: int) -> list[int]:
         known = cluster.memo.setdefault("selector_ids", {})
         if text not in known:
             known[text] = self.tokenizer.encode(text, add_special_tokens=False).ids
         return known[text][:most]
+
+
+def _pooled(states: Tensor, spans: list[tuple[int, int]]) -> Tensor:
+    """The mean of each span's states, beside the window's first."""
+    starts, ends = torch.tensor(spans).T[:, :, None]
+    places = torch.arange(len(states))
+    means = (((starts <= places) & (places < ends)) / (ends - starts)) @ states
+    return torch.cat([means, states[:1].expand_as(means)], 1).float()

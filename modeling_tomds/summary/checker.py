@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
-from transformers import DebertaV2Config, DebertaV2Model, PreTrainedModel
 
-from tomds.runtime.text_model import TextModel
+from tomds.runtime.deberta import DebertaTextModel
 from tomds.text.facts import Facts
 
 CONTRADICTS, ENTAILS, NEITHER = range(3)  # the pretrained model's order
@@ -44,24 +43,14 @@ def framed(statements: Iterable[tuple[str, str]]) -> str:
     return " ".join(parts)
 
 
-class Checker(TextModel):
-    """It has a head for each of three questions about a pair of texts."""
-
-    pad_to = 32  # DeBERTa projects its relative positions anew for each batch, so few batches beat tight ones
+class Checker(DebertaTextModel):
+    """It has a head for each of two questions about a pair of texts."""
 
     def __init__(self, encoder_config: dict[str, Any], vocabulary: str) -> None:
         super().__init__(encoder_config, vocabulary)
         self.pooler = nn.Sequential(nn.Linear(self.width, self.width), nn.GELU())
         self.support_head = nn.Linear(self.width, 3)
         self.comparison_head = nn.Linear(self.width, 3)
-        self.heading_head = nn.Linear(self.width, 2)
-
-    @staticmethod
-    def build_encoder(sizes: dict[str, Any]) -> PreTrainedModel:
-        return DebertaV2Model(DebertaV2Config(**sizes))
-
-    def encode_batch(self, ids: Tensor, mask: Tensor) -> Tensor:
-        return self.encoder(ids, attention_mask=mask.long()).last_hidden_state
 
     def forward(self, pairs: Sequence[tuple[str, str]]) -> Tensor:
         states = self.token_states([self.tokenizer.encode(*pair).ids for pair in pairs])
@@ -76,8 +65,3 @@ class Checker(TextModel):
     def compare(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
         """Whether the second of two source sentences makes the first one's point, or conflicts with it."""
         return [Verdict(*row) for row in self.comparison_head(self(pairs)).softmax(1).tolist()]
-
-    @torch.no_grad()
-    def needs_heading(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """For each `(heading, sentence)`, the probability that the sentence would be misread alone."""
-        return self.heading_head(self(pairs)).softmax(1)[:, 1].tolist()

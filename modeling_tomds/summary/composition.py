@@ -1,5 +1,6 @@
 """From a plan, and whatever of the writer's work passed the check, to whole sentences within the limit."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,9 +12,12 @@ from tomds.summary.ordering import arranged
 from tomds.summary.quoting import Introductions, as_opening
 from tomds.summary.reader import Reading
 from tomds.text.sentences import finished
+from tomds.text.words import count_words
 
 Fits = Callable[[str], bool]  # whether a text is within the caller's limits
 Group = tuple[int, ...]  # the rows behind one summary sentence
+
+_DANGLING = re.compile(r"[,;] (?:and|or)\.$")  # as an item ends whose list goes on
 
 
 class Claim(NamedTuple):
@@ -31,7 +35,24 @@ class Rewrites(NamedTuple):
 
 
 def compose(reading: Reading, fits: Fits, rewrites: Rewrites | None = None) -> list[Claim]:
-    return _claims(reading, fitted(reading, fits, rewrites), rewrites)
+    points = fitted(reading, fits, rewrites)
+    if rewrites is not None:
+        # Rewriting may cost the least of the points that would fit as quotations, but none of the others.
+        quoted = fitted(reading, fits)
+        if any(point not in points for point in quoted[: len(quoted) - len(quoted) // 4]):
+            points, rewrites = quoted, _affordable(reading, quoted, fits, rewrites)
+    return _claims(reading, points, rewrites)
+
+
+def _affordable(reading: Reading, points: Sequence[Point], fits: Fits, rewrites: Rewrites) -> Rewrites:
+    """The edits that still let these points fit, those that add least first."""
+    kept: dict[int, Claim] = {}
+    for row in sorted(
+        rewrites.edited, key=lambda row: count_words(rewrites.edited[row].text) - reading.cluster.lengths[row]
+    ):
+        more = kept | {row: rewrites.edited[row]}
+        kept = more if fits(_text(reading, points, Rewrites({}, more))) else kept
+    return Rewrites({}, kept)
 
 
 def fitted(reading: Reading, fits: Fits, rewrites: Rewrites | None = None) -> list[Point]:
@@ -81,7 +102,7 @@ def _claims(reading: Reading, points: Sequence[Point], rewrites: Rewrites | None
     if not points:
         return []
     sentences, disputes = reading.cluster.sentences, reading.comparison.disputes
-    rows = arranged(reading.cluster, points, disputes)
+    rows, paragraphs = arranged(reading.cluster, points, disputes), reading.cluster.paragraph_of
     versions = {row: "Earlier" if row != d.rows[0] else "Latest" for d in disputes if d.has_latest for row in d.rows}
     introductions = Introductions(mixes_dates=len({sentences[row].context.date for row in rows} - {""}) > 1)
     claims: list[Claim] = []
@@ -93,12 +114,14 @@ def _claims(reading: Reading, points: Sequence[Point], rewrites: Rewrites | None
         is_quoted_item = claim.text == sentence.text and sentence.context.lead_in and not opening
         if last and is_quoted_item and last.text.rstrip(".;,").endswith(sentences[last.rows[-1]].text.rstrip(".;,")):
             joint = " / " if sentence.form == "row" else "; "  # a row's own cells are parted by semicolons
-            text = last.text.rstrip(".;,") + joint + finished(claim.text)
+            joint = " " if _DANGLING.search(last.text) else joint
+            is_same_item = sentence.form != "row" and paragraphs[row] == paragraphs[last.rows[-1]]
+            text = (f"{last.text} " if is_same_item else last.text.rstrip(".;,") + joint) + finished(claim.text)
             claims[-1] = last._replace(text=text, rows=(*last.rows, row))
         else:
             opening = opening or (as_opening(sentence.context.lead_in) if is_quoted_item else "")
             claims.append(claim._replace(text=opening + finished(claim.text)))
-    return claims
+    return [claim._replace(text=_DANGLING.sub(".", claim.text)) for claim in claims]
 
 
 def _rungs(reading: Reading, rows: list[int], rewrites: Rewrites | None) -> Iterator[tuple[int, Claim]]:

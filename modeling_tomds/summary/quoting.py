@@ -19,6 +19,7 @@ class Introductions:
     def __init__(self, mixes_dates: bool = False) -> None:
         self.mixes_dates = mixes_dates  # a figure may then be out of date, even if no conflict was found
         self.latest: Sentence | None = None
+        self.series = ""  # how the last title that was given began
         self.given: set[str] = set()  # the parts that the reader knows to apply
         self.shown: set[str] = set()  # those that were put in front, and so seem to go on until another is
 
@@ -34,14 +35,15 @@ class Introductions:
         ends_section = self.latest is not None and not ended.isdisjoint(self.latest.context.sections)
         self.latest, self.given, self.shown = sentence, self.given & standing, self.shown & standing
         needs_date = _RELATIVE_TIME.search(text) or (self.mixes_dates and Facts.of(text).numbers)
-        is_undated = needs_date and context.date not in self.given and context.date[:4] not in text
+        is_dated = context.date[:4] in text and not (_RELATIVE_TIME.search(text) and context.date[:4] in sentence.text)
+        is_undated = needs_date and context.date not in self.given and not is_dated
         date = context.date if version or is_undated else ""
         version = version or (context.age if context.age not in self.given else "")
         label = f"{version} ({date})" if version and date else version or date
         is_edit, is_new_speaker = text != sentence.text, context.speaker and context.speaker not in self.given
         if is_edit or is_new_speaker:  # only an item that is joined to the last can do without its lead-in
             self.given.discard(context.lead_in)
-        parts = [*(context.sections[-1:] if headings is None else headings), context.question, context.lead_in]
+        parts = [*((*context.sections[-1:], context.question) if headings is None else headings), context.lead_in]
         untold = [part for part in parts if part and not _is_told(part, sentence.text, text)]
         if label == date and any(date[:4] in part for part in untold):  # a title that says when is enough
             label = ""
@@ -56,7 +58,14 @@ class Introductions:
         self.given.update(parts, untold, [date, context.age, context.speaker])
         self.given -= {context.speaker} if is_reported else set()
         self.shown.update(filter(None, [context.age, *untold, speaker]))
+        untold = [self._shortened(part) if part == context.title else part for part in untold]
         return "".join(map(as_opening, filter(None, [label, *untold, speaker])))
+
+    def _shortened(self, title: str) -> str:
+        """After "Report for May: North", "Report for May: South" is only "South"."""
+        series, _, name = title.rpartition(": ")
+        is_same_series, self.series = series == self.series, series
+        return name if is_same_series else title
 
 
 def _shared_parts(earlier: Sentence | None, sentence: Sentence) -> set[str]:

@@ -17,6 +17,7 @@ from tomds.selection.planning import plan
 from tomds.selection.points import Point
 from tomds.selection.ranker import SentenceRanker
 from tomds.selection.selector import Selector
+from tomds.selection.variety import varied
 from tomds.summary.checker import Checker
 from tomds.summary.comparison import Comparison, compare
 from tomds.summary.disputes import with_all_sides
@@ -105,13 +106,13 @@ class Reader:
             return Reading("nothing_relevant", topic, documents, cluster)
         least = min(_WORTH_SAYING, _SHARE_OF_BEST * points[0].score)
         wanted = [each for each in points if each.score >= least and (each.relevance >= RELEVANT or not topic)]
-        wanted = points if everything else wanted or points[:1]
+        wanted = varied(cluster, points if everything else wanted or points[:1])
         others = [point.row for point in points[:_MOST_COMPARED] if point.relevance >= _MAY_CONFLICT]
         comparison = compare(cluster, wanted, others, words, self.ranker, lambda pairs: self.checker.compare(pairs))
-        rows = sorted({row for point in comparison.points for row in point.rows})
-        planned, weighed = ([cluster.sentences[row] for row in each] for each in (rows, [p.row for p in points]))
-        headings = needed_headings(planned, weighed, topic, lambda pairs: self.checker.needs_heading(pairs))
-        return Reading("ok", topic, documents, cluster, points, comparison, dict(zip(rows, headings, strict=True)))
+        chances = {cluster.sentences[point.row].document: point.headings for point in points}
+        sentences = {row: cluster.sentences[row] for point in (*points, *comparison.points) for row in point.rows}
+        headings = {row: needed_headings(each, chances.get(each.document, {})) for row, each in sentences.items()}
+        return Reading("ok", topic, documents, cluster, points, comparison, headings)
 
 
 def shared_reader(files: ReaderFiles, precision: str = "auto") -> Reader:

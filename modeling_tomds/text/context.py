@@ -23,6 +23,11 @@ class Context:
         return (self.title, *self.headings) if self.title else self.headings
 
     @property
+    def above(self) -> tuple[str, ...]:
+        """The sections, and the question, which serves as a heading."""
+        return (*self.sections, self.question) if self.question else self.sections
+
+    @property
     def parts(self) -> tuple[str, ...]:
         parts = (self.title, self.date, self.age, *self.headings, self.question, self.lead_in, self.speaker)
         return tuple(filter(None, parts))

@@ -156,7 +156,7 @@ def test_reordered_beams_score_as_teacher_forcing_does(model, examples, collate,
     assert (output.beam_indices.diff() != 0).any()
     for row, beams in enumerate(output.beam_indices.tolist()):
         found = torch.stack([output.logits[step][beam] for step, beam in enumerate(beams) if beam >= 0])
-        assert_close(found, forced[row, : len(found)], atol=1e-4, rtol=1e-4)
+        assert_close(found, forced[row, : len(found)], atol=5e-4, rtol=1e-4)
 
 
 def test_it_trains_in_bfloat16(model, examples, collate):

@@ -21,7 +21,7 @@ def outputs():
             logits = model(**inputs).logits[0, -1, :32].tolist()
         del inputs["labels"]
         ids = reader.selector.tokenizer.encode(example["topic"], example["summary"]).ids
-        verdicts = reader.selector([Window(ids, [0], [(4, len(ids))])])[1][0].tolist()
+        verdicts = reader.selector([Window(ids, [0], [(4, len(ids))], {})]).verdicts[0].tolist()
         checked = reader.checker([(example["documents"][0], example["summary"])])[0].tolist()
         (parse,) = reader.parser.parse([example["documents"]])
         return {

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tomds.selection.planner import VERDICTS
+
 NOTICE = {"title": "Harbour", "date": "2024", "text": "## Myths\n\nBats are blind. Bulls hate red.\n\nNever:\n- Swim"}
 
 
@@ -26,6 +28,13 @@ def test_a_window_has_the_topic_and_shows_each_part_of_a_context_once(selector, 
     assert sorted(parts, key=text.index) == parts
 
 
+def test_a_window_marks_the_headings_that_its_sentences_stand_under(selector, read, spelled):
+    (window,) = selector.windows(read(NOTICE), "animals", [0, 1, 4])
+    marked = {heading: spelled(window.ids[start:end]) for heading, (start, end) in window.headings.items()}
+    assert list(marked) == ["Harbour", "Myths"]
+    assert all(text.endswith(heading.lower()) for heading, text in marked.items())
+
+
 def test_each_turn_shows_its_speaker(selector, read, spelled):
     cluster = read("Ann: I want red.\nBen: I want blue.\nAnn: I give up.")
     text = spelled(selector.windows(cluster, "", [0, 1, 2])[0].ids)
@@ -47,5 +56,5 @@ def test_windows_hold_each_row_once_at_its_span_and_never_mix_documents(selector
 def test_a_window_with_more_context_than_room_still_scores_every_row(selector, read):
     cluster = read("\n\n".join(f"## Part {number} {'of the bridge ' * 12}\n\nGo." for number in range(40)))
     rows = list(range(1, len(cluster.sentences), 2))
-    _, verdicts = selector(selector.windows(cluster, "bridge " * 150, rows))
-    assert verdicts.shape == (len(rows), 2) and verdicts.isfinite().all()
+    verdicts = selector(selector.windows(cluster, "bridge " * 150, rows)).verdicts
+    assert verdicts.shape == (len(rows), VERDICTS) and verdicts.isfinite().all()

@@ -7,7 +7,6 @@ from tomds.summary.disputes import Dispute
 from tomds.summary.headings import needed_headings
 from tomds.text.context import Context
 from tomds.text.paragraphs import Sentence
-from tomds.text.topic import Topic
 
 ADVICE = "Do not:\n- Take aspirin\n- Drive a car\n- Swim today\n\nRest for a week."
 MYTHS = "## Myths\n\nBats are blind. Bulls hate red.\n\n## Facts\n\nOwls hunt at night."
@@ -139,18 +138,50 @@ def under(heading, text):
         ("Not covered", "Floods are not rare, and are covered by the press.", True),
     ],
 )
-def test_a_heading_that_the_judge_wants_is_left_out_only_if_the_sentence_says_it(heading, text, is_needed):
-    found = needed_headings([under(heading, text)], [], Topic(), lambda pairs: [1.0] * len(pairs))
-    assert found == [(heading,) * is_needed]
+def test_a_needed_heading_is_left_out_only_if_the_sentence_says_it(heading, text, is_needed):
+    assert needed_headings(under(heading, text), {heading: 1.0}) == (heading,) * is_needed
 
 
-def test_a_sentences_own_heading_stays_whatever_the_judge_says():
-    found = needed_headings([under("Myths", "Bats are blind.")], [], Topic(), lambda pairs: [0.0] * len(pairs))
-    assert found == [("Myths",)]
+def test_a_short_heading_stays_when_in_doubt_and_a_headline_does_not():
+    headline = "Council meets at last to discuss the spring flood on the quay"
+    sentence = Sentence(0, 0, 0, "Bats are blind.", Context(headline, headings=("Myths",)))
+    assert needed_headings(sentence, {headline: 0.4, "Myths": 0.4}) == ("Myths",)
+    assert needed_headings(sentence, {headline: 0.01, "Myths": 0.01}) == ()
+    assert needed_headings(sentence, {}) == (headline, "Myths")
 
 
-def test_a_title_that_the_judge_does_not_want_stays_where_the_topic_draws_a_line():
-    basic, plus = (f"Terms of the {plan} plan" for plan in ("Basic", "Plus"))
-    sentences = [Sentence(0, 0, 1, "You pay 5 crowns.", Context(title)) for title in (basic, plus)]
-    for topic, expected in (("price of Plus", [(basic,), (plus,)]), ("price", [(), ()])):
-        assert needed_headings(sentences, [], Topic.parse(topic), lambda pairs: [0.0] * len(pairs)) == expected
+@pytest.mark.parametrize(
+    ("text", "is_needed"), [("No.", True), ("Dogs must stay on a lead in all of the park.", False)]
+)
+def test_a_bare_reply_keeps_its_question_whatever_the_selector_says(text, is_needed):
+    question = "May I let my dog run?"
+    assert (
+        needed_headings(Sentence(0, 0, 0, text, Context(question=question)), {question: 0}) == (question,) * is_needed
+    )
+
+
+def test_titles_of_one_series_name_it_once(planned, said):
+    titles = ["Survey, May: North", "Survey, May: South", "Survey, June: South"]
+    reports = [{"title": title, "text": f"Sales rose {rise}%."} for rise, title in enumerate(titles, 1)]
+    assert said(planned(reports, "1%", "2%", "3%")) == [
+        "survey may north sales rose 1",
+        "south sales rose 2",
+        "survey june south sales rose 3",
+    ]
+
+
+def test_yesterday_gets_its_date_though_the_sentence_names_the_year(planned, said):
+    notice = {"text": "Yesterday the 2024 regatta began.", "date": "18 April 2024"}
+    assert said(planned(notice, "regatta")) == ["2024 04 18 yesterday the 2024 regatta began"]
+
+
+def test_conditions_that_all_apply_come_together_and_an_alternative_ends_cleanly(planned, within):
+    rules = "You qualify if you:\n- Live here, {}\n- Own a boat"
+    texts = [compose(planned(rules.format(link), "Live"), within(50))[0].text for link in ("and", "or")]
+    assert texts == ["You qualify if you: Live here, and Own a boat.", "You qualify if you: Live here."]
+
+
+def test_an_edit_that_would_crowd_out_the_answer_gives_way_to_the_quotation(planned, said, row_of):
+    reading = planned("I love the ferry. Tolls rose.", "ferry")
+    rewrites = edited(reading, row_of(reading.cluster, "ferry"), "One passenger said that they love the ferry.")
+    assert said(reading, 5, rewrites) == ["i love the ferry"]

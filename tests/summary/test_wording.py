@@ -63,9 +63,9 @@ RECORDS = st.fixed_dictionaries(
 
 @pytest.fixture(scope="module")
 def summarize(tiny_reader):
-    """Its checker wants some headings and not others, and finds conflicts, so that every kind of opening occurs."""
+    """It wants some headings and not others, and finds conflicts, so that every kind of opening occurs."""
     reader = Reader(ReaderFiles(**tiny_reader), "float32")
-    reader.checker.needs_heading = lambda pairs: [len(heading + text) % 2 for heading, text in pairs]
+    reader.selector.heading.forward = lambda pooled: 10 * (1000 * pooled[:, :1]).sin()
     reader.checker.compare = lambda pairs: [Verdict(len(first + second) % 7 == 0, 0, 0) for first, second in pairs]
     return QuotingSummarizer(reader)
 

@@ -51,7 +51,6 @@ def data(tmp_path, write_rows, train_file, marked, cases):
     pairs = [
         {"premise": cases.A, "sentence": "It opened in 1934.", "label": "false", "correction": "It opened in 1931."},
         {"first": {"context": "", "text": cases.A}, "second": {"context": "News", "text": cases.B}, "label": "neither"},
-        {"heading": "Myths", "sentence": cases.C, "label": "needed"},
     ]
     with tarfile.open(tmp_path / "gum.tar", "w") as archive:
         for name, text in GUM.items():

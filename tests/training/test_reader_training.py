@@ -19,6 +19,7 @@ from tomds.text.topic import Topic
 from tomds.training.reader import lstm_ranker, parser, ranker, selector
 from tomds.training.reader.citations import load_citations
 from tomds.training.reader.gum import GumDocument, GumParagraph
+from tomds.training.reader.loop import fit
 from tomds.training.reader.planner import planner_example, train_planner
 
 
@@ -61,10 +62,33 @@ def test_the_planner_learns_what_to_cite_and_what_to_refuse(fresh, cited):
 
 def test_the_selectors_loss_falls(fresh, cited):
     first_pass, model = fresh(SentenceRanker), fresh(Selector)
-    windows = list(selector.labelled_windows(model, first_pass, cited))
-    before = selector.window_loss(model, windows)
+    topics = [selector.labelled_topic(model, first_pass, cited)]
+    before = selector.topics_loss(model, topics)
     selector.train_encoder(model, first_pass, [cited], epochs=20)
-    assert selector.window_loss(model, windows) < before
+    assert selector.topics_loss(model, topics) < before
+
+
+def test_the_selector_learns_headings_and_antecedents_from_marked_clusters(fresh, write_rows, tmp_path):
+    text = "## Myths\n\nFloods closed the bridge. Repairs took months.\n\n## Notes\n\nThe bakery sells rye bread."
+    spans = [(text.index(each), text.index(each) + 5) for each in ("Floods", "Repairs", "The bakery")]
+    row = {
+        "id": "made-up/1",
+        "kind": "marked",
+        "documents": [text],
+        "evidence": [{"document": 0, "start": start, "end": end} for start, end in spans],
+        "leans": [[1, 0]],
+        "needed_headings": [[0, "Myths"]],
+        "summaries": [{"topic": "repairs", "sentences": [{"evidence": [1]}], "also": [0]}],
+    }
+    item = load_citations([str(write_rows(tmp_path / "marked.jsonl", [row]))])[0][0]
+    assert item.answers.tolist() == [0, 1, 1, 0, 0] and 0 < item.worth[1] < item.worth[2]
+    first_pass, model = fresh(SentenceRanker), fresh(Selector)
+    topics = [selector.labelled_topic(model, first_pass, item)]
+    fit(model, [[topics] * 80], lambda batch: selector.topics_loss(model, batch), learning_rate=1e-2)
+    train_planner(model.planner, [planner_example(model, first_pass, item)] * 8, epochs=60)
+    best = plan(item.cluster, item.topic, first_pass, model)[0]
+    assert (best.row, best.rows) == (2, (1, 2))
+    assert best.headings["Myths"] > 0.5 > best.headings["Notes"]
 
 
 def test_the_lstm_ranker_learns_under_trainer(fresh, example):

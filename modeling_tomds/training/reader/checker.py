@@ -22,8 +22,6 @@ _ANSWERS = {
     "same": ("comparison_head", [ENTAILS]),
     "conflict": ("comparison_head", [CONTRADICTS]),
     "neither": ("comparison_head", [NEITHER]),
-    "needless": ("heading_head", [0]),
-    "needed": ("heading_head", [1]),
 }
 
 
@@ -34,13 +32,13 @@ class JudgedPair(NamedTuple):
 
 
 def read_pairs(file: str) -> Iterator[JudgedPair]:
-    """A row judges a `sentence` against a `premise` or a `heading`, or compares a `first` statement with a `second`."""
+    """A row judges a `sentence` against a `premise`, or compares a `first` statement with a `second`."""
     for _, row in read_records(file):
         if "first" in row:
             first, second = (framed([(row[side]["context"], row[side]["text"])]) for side in ("first", "second"))
             yield JudgedPair(first, second, row["label"])
             continue
-        premise = row.get("heading") or row["premise"].replace(" || ", " ")
+        premise = row["premise"].replace(" || ", " ")
         yield JudgedPair(premise, row["sentence"], row["label"])
         if row.get("correction"):
             yield JudgedPair(premise, row["correction"], "true")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -29,7 +29,14 @@ _GENERIC_TOPICS = ("", "", "", "summary", "main points", "main findings", "key t
 _WITH_GENERIC_TOPIC = 0.2  # of clusters
 _HELD_OUT = 11  # one cluster in so many
 _LEAST_GAIN = 0.15  # the share of a reference sentence that a source sentence must add, to count as cited
-_GUESSED, _OVERLAPPING = 0.8, 0.25
+_GUESSED, _OVERLAPPING, _SECONDARY = 0.8, 0.25, 0.25
+
+
+class Structure(NamedTuple):
+    """What a stranger needs to follow a cluster's sentences, whatever the topic."""
+
+    antecedents: dict[int, int]  # by row
+    needed_headings: set[tuple[int, str]]  # each with its document
 
 
 @dataclass(frozen=True)
@@ -42,7 +49,21 @@ class Citations:
     seen: Integers | None = None  # the rows that the labeller saw, if not all
     is_written: bool = False  # a group is what one written sentence joined
     is_marked: bool = False  # a group is what must not be parted, and nothing uncited answers the topic
-    is_foreign: bool = False  # the topic was asked of another cluster
+    secondary: Sequence[int] = ()  # uncited rows that answer the topic too
+    structure: Structure | None = None
+
+    @property
+    def answers(self) -> Floats:
+        return ((self.cited > 0.4) | np.isin(np.arange(len(self.cited)), self.secondary)).astype(float)
+
+    @property
+    def worth(self) -> Floats:
+        """Another good summary might well cite a secondary sentence."""
+        return np.maximum(self.cited, _SECONDARY * self.answers)
+
+    def unanswered(self, topic: Topic) -> "Citations":
+        """The same cluster, asked another cluster's topic."""
+        return replace(self, topic=topic, cited=0 * self.cited, groups=[], secondary=())
 
     @property
     def is_held_out(self) -> bool:
@@ -90,6 +111,10 @@ def _labelled(row: Row, documents: list[str] | None) -> Iterator[Citations]:
         for item in evidence
     ]
     seen = np.unique(np.concatenate(rows)) if row["kind"] == "selected" else None
+    structure = None
+    if "leans" in row:
+        antecedents = {int(found): int(rows[to][-1]) for at, to in row["leans"] if len(rows[to]) for found in rows[at]}
+        structure = Structure(antecedents, {(document, heading) for document, heading in row["needed_headings"]})
     for summary in row["summaries"]:
         sentences = summary["sentences"]
         groups = [[int(found) for index in each["evidence"] for found in rows[index]] for each in sentences]
@@ -97,7 +122,9 @@ def _labelled(row: Row, documents: list[str] | None) -> Iterator[Citations]:
             cited = np.isin(np.arange(len(cluster.sentences)), sum(groups, [])).astype(float)
             is_written = "max_words" in summary  # else the labeller only marked sentences
             topic, groups = Topic.parse(summary["topic"]), list(filter(None, groups))
-            yield Citations(row["id"], cluster, topic, cited, groups, seen, is_written, not is_written)
+            secondary = [int(found) for index in summary.get("also", ()) for found in rows[index] if not cited[found]]
+            item = Citations(row["id"], cluster, topic, cited, groups, seen, is_written, not is_written)
+            yield replace(item, secondary=secondary, structure=structure)
 
 
 def _cluster_of(evidence: Sequence[Row]) -> Cluster:
@@ -153,4 +180,4 @@ def _with_generic_topics(items: list[Citations]) -> Iterator[Citations]:
             first, cited = answered[0], answered[0].cited.copy()
             cited[[row for item in answered for row in item.groups[0]]] = 1
             topic = Topic.parse(random.choice(_GENERIC_TOPICS))
-            yield replace(first, topic=topic, cited=cited, is_written=False, is_marked=False)
+            yield replace(first, topic=topic, cited=cited, secondary=(), is_written=False, is_marked=False)

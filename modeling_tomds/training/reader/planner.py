@@ -24,11 +24,11 @@ class PlannerExample(NamedTuple):
     cited: Tensor
     opens: Tensor
     together: Tensor  # [sentences, sentences]
+    leans_on: Tensor | None  # the same, if that was labelled
     is_answered: bool
     is_written: bool
     is_marked: bool
     is_held_out: bool
-    is_foreign: bool = False
 
 
 def planner_example(selector: Selector, ranker: SentenceRanker, item: Citations) -> PlannerExample:
@@ -39,9 +39,13 @@ def planner_example(selector: Selector, ranker: SentenceRanker, item: Citations)
         shortlist = Shortlist(item.seen, whole.features[item.seen], whole.match)
     candidates = selector.candidates(item.cluster, item.topic.text, shortlist)
     members = torch.from_numpy(np.array([np.isin(candidates.rows, group) for group in item.groups or [[]]])).float()
-    cited = torch.tensor(item.cited[candidates.rows], dtype=torch.float32)
-    flags = bool(item.groups), item.is_written, item.is_marked, item.is_held_out, item.is_foreign
-    return PlannerExample(candidates, cited, members[0], (members.T @ members).clamp(max=1), *flags)
+    cited = torch.tensor(item.worth[candidates.rows], dtype=torch.float32)
+    leans_on = None
+    if item.structure:
+        antecedents = np.array([item.structure.antecedents.get(row, -1) for row in candidates.rows])
+        leans_on = torch.from_numpy(antecedents[:, None] == candidates.rows).float()
+    flags = bool(item.groups), item.is_written, item.is_marked, item.is_held_out
+    return PlannerExample(candidates, cited, members[0], (members.T @ members).clamp(max=1), leans_on, *flags)
 
 
 def train_planner(planner: Planner, examples: Sequence[PlannerExample], epochs: int = 3) -> None:
@@ -62,15 +66,11 @@ def train_outline(planner: Planner, examples: Sequence[PlannerExample], epochs: 
 
 
 def train_refusal(planner: Planner, examples: Sequence[PlannerExample]) -> None:
-    """One line cannot part both kinds of unanswered topic from the answered ones, so each kind has its own.
-
-    Near misses are learned from clusters that the selector has not seen, since it is too sure of the others.
-    """
-    features = torch.stack([example.candidates.topic_features for example in examples])
-    answered, held_out, foreign = torch.tensor([(e.is_answered, e.is_held_out, e.is_foreign) for e in examples]).T
-    wanted = answered.float()[:, None].expand(-1, 2)
-    for_near_misses = (held_out | ~held_out.any()) * torch.where(answered, _COST_OF_REFUSING, 1.0)
-    weights = torch.stack([for_near_misses, answered | foreign], 1)
+    """From the clusters that the selector has not seen, since it is too sure of the others."""
+    unseen = [example for example in examples if example.is_held_out] or examples
+    features = torch.stack([example.candidates.topic_features for example in unseen])
+    wanted = torch.tensor([[float(example.is_answered)] for example in unseen])
+    weights = 1 + (_COST_OF_REFUSING - 1) * wanted
 
     def loss(_: None) -> Tensor:
         errors = cross_entropy(planner.answered(features), wanted, weights, reduction="sum")
@@ -85,7 +85,11 @@ def _loss(planner: Planner, example: PlannerExample) -> Tensor:
     total += 0.5 * cross_entropy(outline.opens, example.opens, example.cited, reduction="sum")
     from_cited = (example.cited[:, None] > 0.9) * (1 - torch.eye(len(example.cited)))
     if example.is_marked:
-        total += cross_entropy(outline.needs, example.together, from_cited, reduction="sum")
+        needs, weights = example.together, from_cited
+        if example.leans_on is not None:  # an antecedent can do without the sentence that leans on it
+            needs = (needs * from_cited * (1 - example.leans_on.T)).maximum(example.leans_on)
+            weights = from_cited.maximum(example.cited[:, None] * (1 - torch.eye(len(needs))))
+        total += cross_entropy(outline.needs, needs, weights, reduction="sum")
     elif example.is_written:
         # What a writer said apart did not need the other. What it joined may or may not have.
         total += 0.3 * cross_entropy(

@@ -2,7 +2,8 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -11,78 +12,102 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
 from tomds.hub.encoders import model_file, untrained
-from tomds.selection.cluster import Cluster
 from tomds.selection.matching import topic_match
+from tomds.selection.planner import ANSWERS, CITED
 from tomds.selection.ranker import SentenceRanker
 from tomds.selection.selector import Selector, Window
 from tomds.training.reader.citations import Citations, load_citations
 from tomds.training.reader.command import CITED_FILES, parse_arguments, save
-from tomds.training.reader.loop import fit, in_batches, in_rounds
+from tomds.training.reader.loop import fit, in_rounds
 from tomds.training.reader.planner import planner_example, train_planner
 
-_FROZEN_LAYERS = 2
-_BATCH_TOKENS = 2000
+_FROZEN_LAYERS = 3
+_BATCH_TOKENS = 2400
 _CITING_WINDOWS, _CLOSE_WINDOWS = 4, 2  # of a long cluster; one more is drawn from the rest
 _WITH_FOREIGN_TOPIC = 0.06
 _UNCITED_WEIGHT = 0.15  # an uncited sentence may still answer the topic
+_LEANS_WEIGHT = 0.4  # a cluster's sentences come up again with each of its topics
 
 
-class LabelledWindow(NamedTuple):
-    window: Window
-    cited: Tensor
-    answers_weights: Tensor
-    is_certain: bool  # whether it is known if any of its sentences answers
+class LabelledTopic(NamedTuple):
+    windows: list[Window]
+    verdicts: Tensor  # [sentences, VERDICTS]
+    weights: Tensor
+    headings: Tensor  # empty if they were not labelled
 
 
 def with_foreign_topics(items: Sequence[Citations]) -> Iterator[Citations]:
-    """Clusters of different kinds of source do not answer each other's labelled topics."""
+    """Clusters of different kinds of source do not answer each other's labelled topics, nor one subject's another's."""
     labelled = [item for item in items if item.is_marked or item.is_written]
     for item in items:
         yield item
         if labelled and random.random() < _WITH_FOREIGN_TOPIC:
             other = random.choice(labelled)
-            if other.name.partition("/")[0] != item.name.partition("/")[0]:
-                yield replace(item, topic=other.topic, cited=0 * item.cited, groups=[], is_foreign=True)
+            kinds = {each.name.partition("/")[0] for each in (item, other)}
+            if len(kinds) > 1 or (kinds == {"wiki"} and other.name != item.name):
+                yield item.unanswered(other.topic)
 
 
-def labelled_windows(selector: Selector, ranker: SentenceRanker, item: Citations) -> Iterator[LabelledWindow]:
-    cluster: Cluster = item.cluster
-    rows = item.seen
+def labelled_topic(selector: Selector, ranker: SentenceRanker, item: Citations) -> LabelledTopic:
+    """The windows that hold the answer, and those most likely to be taken for it."""
+    cluster, rows = item.cluster, item.seen
     if rows is None:
         rows = np.union1d(ranker.shortlist(cluster, item.topic).rows, np.array(sum(item.groups, []), int))
     windows = selector.windows(cluster, item.topic.text, rows.tolist())
     random.shuffle(windows)
-    match = topic_match(cluster, item.topic, ranker).shares
+    match = topic_match(cluster, item.topic, ranker).shares + np.random.uniform(0, 0.15, len(item.cited))
     citing = [window for window in windows if item.cited[window.rows].max() > 0.4]
     others = [window for window in windows if window not in citing]
     others[1:] = sorted(others[1:], key=lambda window: -match[window.rows].max())
-    is_certain = item.is_marked or not item.groups
-    for window in citing[:_CITING_WINDOWS] + others[: 1 + _CLOSE_WINDOWS]:
-        cited = torch.tensor(item.cited[window.rows], dtype=torch.float32)
-        weights = torch.where(cited > 0.4, 1.0, (0.5 if item.groups else 1.0) if is_certain else _UNCITED_WEIGHT)
-        yield LabelledWindow(window, cited, weights, is_certain or window in citing)
+    windows = citing[:_CITING_WINDOWS] + others[: 1 + _CLOSE_WINDOWS]
+
+    shown, structure = [row for window in windows for row in window.rows], item.structure
+    answers, is_certain = item.answers[shown], item.is_marked or not item.groups
+    opens = np.isin(shown, item.groups[0] if item.groups else [])
+    leans = np.isin(shown, list(structure.antecedents) if structure else [])
+    weights = np.broadcast_arrays(
+        1 + item.cited[shown],
+        np.maximum(answers, 1.0 if is_certain else _UNCITED_WEIGHT),
+        0.5 * (item.is_marked or item.is_written) * answers,
+        _LEANS_WEIGHT * (structure is not None),
+    )
+    headings = [
+        (cluster.sentences[window.rows[0]].document, heading) in structure.needed_headings
+        for window in windows
+        for heading in window.headings
+        if structure
+    ]
+    columns = np.stack([item.worth[shown], answers, opens, leans], 1), np.stack(weights, 1), headings
+    return LabelledTopic(windows, *(torch.tensor(each, dtype=torch.float32) for each in columns))
 
 
-def window_loss(selector: Selector, batch: list[LabelledWindow]) -> Tensor:
-    cited, answers = selector([each.window for each in batch])[1].float().T
-    wanted, weights = (torch.cat(columns) for columns in zip(*(each[1:3] for each in batch), strict=True))
-    total = cross_entropy(cited, wanted, 1 + wanted, reduction="sum")
-    total += cross_entropy(answers, (wanted > 0.4).float(), weights, reduction="sum")
-    sizes = [len(each.cited) for each in batch]
-    for each, ranked, answering in zip(batch, cited.split(sizes), answers.split(sizes), strict=True):
-        # A topic is refused by its best sentence, so that one is trained too; and so is the order within a window.
-        total += each.is_certain * cross_entropy(answering.max(), (each.cited.max() > 0.4).float())
-        total -= (ranked.log_softmax(0) * each.cited).sum() / each.cited.sum().clamp(min=1) ** 0.5
+def topics_loss(selector: Selector, batch: list[LabelledTopic]) -> Tensor:
+    _, verdicts, headings = selector([window for each in batch for window in each.windows])
+    by_topic = verdicts.float().split([len(each.verdicts) for each in batch])
+    counts = [sum(len(window.headings) for window in each.windows) for each in batch]
+    total = torch.zeros(())
+    for each, given, needed in zip(batch, by_topic, headings.float().split(counts), strict=True):
+        total += cross_entropy(given, each.verdicts, each.weights, reduction="sum")
+        total += _LEANS_WEIGHT * cross_entropy(needed[: len(each.headings)], each.headings, reduction="sum")
+        # A topic is refused by its best sentence, so that one is trained too; and so is the order of them all.
+        total += 2 * cross_entropy(given[:, ANSWERS].max(), each.verdicts[:, ANSWERS].max())
+        worth = each.verdicts[:, CITED]
+        total -= 2 * (given[:, CITED].log_softmax(0) * worth).sum() / worth.sum().clamp(min=1) ** 0.5
     return total / 100
+
+
+def batches_of(topics: Sequence[LabelledTopic]) -> list[list[LabelledTopic]]:
+    """Shuffled, and of about equal size."""
+    shuffled = random.sample(topics, len(topics))
+    passed = np.cumsum([sum(len(window.ids) for window in each.windows) for each in shuffled]) // _BATCH_TOKENS
+    return [[each for each, _ in group] for _, group in groupby(zip(shuffled, passed, strict=True), itemgetter(1))]
 
 
 def train_encoder(selector: Selector, ranker: SentenceRanker, items: Sequence[Citations], epochs: int) -> None:
     selector.encoder.encoder.layer[_FROZEN_LAYERS:].requires_grad_(True)
-    batches = []
-    for _ in range(epochs):
-        windows = [window for item in items for window in labelled_windows(selector, ranker, item)]
-        batches += in_batches(windows, lambda each: len(each.window.ids), _BATCH_TOKENS)
-    fit(selector, in_rounds(batches), lambda batch: window_loss(selector, batch), learning_rate=1.5e-4, mixed=True)
+    rounds = [batches_of([labelled_topic(selector, ranker, item) for item in items]) for _ in range(epochs)]
+    batches = in_rounds([batch for each in rounds for batch in each])
+    fit(selector, batches, lambda batch: topics_loss(selector, batch), learning_rate=1.2e-4, mixed=True)
 
 
 def main() -> None:
