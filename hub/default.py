@@ -16,10 +16,11 @@ from tomds.remote_code.writing import has_current_code, replace_file, save_code
 from tomds.saving.built_models import DESCRIPTION
 from tomds.saving.identity import digest_of
 from tomds.saving.model_card import NOTICE
-from tomds.saving.origin import BASE_MODEL, pinned_revision
+from tomds.saving.origin import BASE_MODEL, WRITER_BASE, pinned_revision
 
 
 class Default(NamedTuple):
+    bart: str
     delta: Path
     settings: Mapping[str, Any]  # of `TomdsConfig`, as the delta was trained
 
@@ -27,6 +28,7 @@ class Default(NamedTuple):
 # By the name that an adapter records of its base. The last row is the default model; never change or drop the others.
 DEFAULTS = {
     "tomds-0.1": Default(
+        BASE_MODEL,
         WEIGHTS / "summarizer.safetensors",
         {
             "cross_paragraph_layers": 4,
@@ -36,7 +38,7 @@ DEFAULTS = {
             "branch_ffn_dim": 256,
         },
     ),
-    "tomds-0.2": Default(WEIGHTS / "writer.safetensors", {"cross_paragraph_layers": 8}),
+    "tomds-0.2": Default(WRITER_BASE, WEIGHTS / "writer.safetensors", {"cross_paragraph_layers": 4}),
 }
 
 
@@ -74,14 +76,14 @@ def named_default(name: str) -> str | None:
 
 
 def _folder_name(default: Default, *more: object) -> str:
-    start = pinned_revision(BASE_MODEL), preset("warm-start")
+    start = pinned_revision(default.bart), preset("warm-start")
     return f"default-{digest_of(start, digest(default.delta), default.settings, more)}"
 
 
 def _build(folder: Path) -> None:
-    print(f"Building the default model from {BASE_MODEL}; this downloads 2.2 GB once.", file=sys.stderr)
     default, settings = DEFAULTS[default_name()], preset("default")
-    model, tokenizer = warm_start(BASE_MODEL, settings["tokenizer"], **{**default.settings, **settings["model"]})
+    print(f"Building the default model from {default.bart}; this downloads 1.2 GB once.", file=sys.stderr)
+    model, tokenizer = warm_start(default.bart, settings["tokenizer"], **{**default.settings, **settings["model"]})
     apply_delta(model, default.delta)
     model.generation_config.update(**settings["generation"])
     model.save_pretrained(folder)
@@ -90,8 +92,8 @@ def _build(folder: Path) -> None:
 
 def _build_earlier(default: Default, folder: Path) -> None:
     """The weights alone: an adapter has its own tokenizer and settings."""
-    print(f"Building the earlier default model that this adapter was trained on, from {BASE_MODEL}.", file=sys.stderr)
-    model = warm_start_model(BASE_MODEL, **default.settings)
+    print(f"Building the earlier default model that this adapter was trained on, from {default.bart}.", file=sys.stderr)
+    model = warm_start_model(default.bart, **default.settings)
     apply_delta(model, default.delta)
     model.save_pretrained(folder)
 

@@ -9,6 +9,7 @@ from huggingface_hub import CommitInfo
 from transformers import Pipeline, PreTrainedModel
 
 from tomds.errors import TomdsError
+from tomds.network.encoder import TomdsEncoderOutput
 from tomds.network.generation import check_lengths
 from tomds.result import Result
 from tomds.runtime.acceleration import Accelerated
@@ -93,15 +94,22 @@ class TomdsPipeline(QuotingSummarizer, Pipeline):
     def _write_sentences(self, options: Options, assignments: list[Assignment]) -> list[str]:
         """The caller's lengths are for the whole summary, not for each sentence."""
         options = {**options, **dict.fromkeys(_LENGTHS)}
-        texts = []
+        written = []
         for start in range(0, len(assignments), _SENTENCES_AT_ONCE):
             batch = assignments[start : start + _SENTENCES_AT_ONCE]
             examples = self.preprocess(batch)
             longest = max(sum(edu >= 0 for edu in example["edu_ids"]) for example in examples) + _ADDED_TOKENS
-            for given, ids in zip(batch, self._forward(examples, longest, options), strict=True):
+            rows = self._forward(examples, longest, options | {"encoder_outputs": self._encoded(examples)})
+            for given, ids in zip(batch, rows, strict=True):
                 is_whole = self.tokenizer.eos_token_id in ids[1:] and not is_cut(self.tokenizer, given)
-                texts.append(self.postprocess(ids) if is_whole else "")
-        return texts
+                written.append(self.postprocess(ids) if is_whole else "")
+        return written
+
+    @torch.inference_mode()
+    def _encoded(self, examples: list[Features]) -> TomdsEncoderOutput:
+        """Singly, since padding would cost as much as text."""
+        encoder = self._accelerated(self.model).encoder
+        return TomdsEncoderOutput.stacked([encoder(**self._collated([example])) for example in examples])
 
     def _write_whole(self, jobs: list[Job], thresholds: Thresholds | None, options: Options) -> list[list[Claim]]:
         read = [self.tokenizer.passages(job.reading, job.words, self.reader) for job in jobs]
@@ -116,7 +124,7 @@ class TomdsPipeline(QuotingSummarizer, Pipeline):
             rows = [row for passage in passages for row in passage.rows]
             checker = self.reader.checker if thresholds else None
             found = traced(self.postprocess(ids[: limit + 1]), job.reading.cluster, rows, checker)
-            claims.append(mended(job.reading, found, thresholds.fused if thresholds else 0, job.fits))
+            claims.append(mended(job.reading, found, thresholds.written if thresholds else 0, job.fits))
         return claims
 
     def _sanitize_parameters(self, **kwargs: Any) -> tuple[Options, Options, Options]:
@@ -133,11 +141,12 @@ class TomdsPipeline(QuotingSummarizer, Pipeline):
         options = {**options, "max_length": None, "max_new_tokens": most_tokens}
         if lengths_of(options).get("stop_strings"):
             options["tokenizer"] = self.tokenizer
-        model = self._accelerated(self.model)
-        batch = self._ensure_tensor_on_device(TomdsCollator(self.tokenizer)(examples), model.device)
         with torch.inference_mode():
-            output = model.generate(**batch, **options)
+            output = self._accelerated(self.model).generate(**self._collated(examples), **options)
         return getattr(output, "sequences", output).tolist()
+
+    def _collated(self, examples: list[Features]) -> dict[str, Any]:
+        return self._ensure_tensor_on_device(TomdsCollator(self.tokenizer)(examples), self.model.device)
 
     def postprocess(self, ids: list[int]) -> str:
         return self.tokenizer.decode(ids, skip_special_tokens=True, clean_up_tokenization_spaces=False).strip()

@@ -17,8 +17,8 @@ from tomds.saving.model_card import NOTICE
 from tomds.summary.alignment import aligned
 from tomds.summary.assignments import Assignment, Task, assignment, encode_assignments
 from tomds.summary.composition import fitted
+from tomds.summary.drafting import Draft
 from tomds.summary.inputs import Features, TomdsCollator, encode_passages, text_tokens
-from tomds.summary.ladder import planned_groups
 from tomds.summary.passages import Capacity, Passages, passages_of
 from tomds.summary.reader import Reader, ReaderFiles, Reading, shared_reader
 from tomds.text.documents import check_documents
@@ -140,8 +140,10 @@ class TomdsTokenizer(SavesOwnCode, TokenizersBackend):
             claims = aligned(summary, reading, self.reader.checker)
             assignments = [assignment("fuse", reading.topic, reading.cluster, claim.rows) for claim in claims]
             return self.encode_sentences(assignments, [claim.text for claim in claims])
-        groups = planned_groups(reading, lambda text: count_words(text) <= (max_words or self.model_max_length), task)
-        return self.encode_sentences([assignment(task, reading.topic, reading.cluster, rows) for rows in groups])
+        words = max_words or self.model_max_length
+        points = fitted(reading, lambda text: count_words(text) <= words)
+        draft = Draft(reading, words, points, points)
+        return self.encode_sentences([draft.assignment(task, rows) for rows in draft.groups(task)])
 
     def encode_sentences(self, assignments: list[Assignment], targets: list[str] | None = None) -> Features:
         """Each input gets an axis of sentences. Without any, it is one empty sentence that teaches nothing."""

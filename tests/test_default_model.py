@@ -165,7 +165,7 @@ def test_the_papers_ranker_is_shipped_too(summarize, cases):
 
 def test_the_shipped_weights_stay_small():
     sizes = [file.stat().st_size for file in WEIGHTS.iterdir()]
-    assert sum(sizes) < 90e6 and max(sizes) < 45e6
+    assert sum(sizes) < 94e6 and max(sizes) < 45e6
 
 
 @pytest.mark.parametrize("check", ["wording", "facts"])

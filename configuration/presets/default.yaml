@@ -1,9 +1,9 @@
 # The default model: a warm start with the shipped weights, which write a sentence at a time.
 model:
   support_check: wording
-  written_support: 0.9
-  edited_support: 0.96
+  written_support: 0.92
+  edited_support: 0.95
 tokenizer:
-  sentence_task: edit  # too many of its fused sentences are false, even after the check
+  sentence_task: fuse
 generation:
   max_length: 128

@@ -1,24 +1,25 @@
 # Trains the writer on all its labels; hub/MODEL_CARD.md says how much of them the shipped one saw.
 # From the repository's root:
 #   python train_hf.py default --data_dir DATA --output_dir runs/default --delta_file hub/weights/writer.safetensors
-model_name_or_path: facebook/bart-large-cnn
+model_name_or_path: facebook/bart-base
 preset: default
 model:
-  cross_paragraph_layers: 8
+  cross_paragraph_layers: 4
   dropout: 0.0
 
 sentence_file:  # FILE:N takes N of its sentences
-  - edits.train.jsonl.gz
+  - hub/labels/condensed.train.jsonl.gz
+  - hub/labels/judged.train.jsonl.gz:4000
   - hub/labels/edits.train.jsonl.gz
-  - written.train.jsonl.gz
+  - edits.train.jsonl.gz
 
 use_peft: true
-lora_r: 16
-lora_alpha: 32
+lora_r: 64
+lora_alpha: 64
 lora_target_modules: [q_proj, k_proj, v_proj, out_proj, fc1, fc2]
 
 num_train_epochs: 1
-per_device_train_batch_size: 8
+per_device_train_batch_size: 16
 per_device_eval_batch_size: 1
 gradient_accumulation_steps: 1
 train_sampling_strategy: group_by_length

@@ -40,34 +40,41 @@ def drafted_greedy(
     prompts: Tensor,
     drafters: Sequence[CopyDrafter],
     step: Step,
+    keep: Callable[[Tensor], None],
     process: Callable[[Tensor, Tensor], Tensor],
     is_done: Callable[[Tensor], bool],
     max_length: int,
 ) -> Iterator[list[list[int]]]:
     """Yield all rows' sequences whenever one of them grows.
 
-    Rows keep drafts of different lengths, so what one rejects stays in the cache, hidden by the mask.
+    Rows keep drafts of different lengths, so what one rejects stays in the cache, hidden by the mask. A row that is
+    done leaves the batch, and `keep` is told the places of those that stay.
     """
     sequences, unread = prompts.tolist(), prompts.shape[1]
-    mask, going = prompts.new_ones(len(prompts), 0), set(range(len(prompts)))
+    mask, going = prompts.new_ones(len(prompts), 0), list(range(len(prompts)))
     while going:
-        room = min(max(_TOKENS_A_STEP // len(prompts), 4), max_length - max(len(sequences[row]) for row in going) - 1)
-        drafts = {row: drafters[row].draft(sequences[row])[: max(room, 0)] for row in going}
-        tokens = prompts.new_zeros(len(prompts), unread + max(map(len, drafts.values())))
+        room = min(max(_TOKENS_A_STEP // len(going), 4), max_length - max(len(sequences[row]) for row in going) - 1)
+        drafts = [drafters[row].draft(sequences[row])[: max(room, 0)] for row in going]
+        tokens = prompts.new_zeros(len(going), unread + max(map(len, drafts)))
         starts, kept = torch.zeros_like(tokens[:, :1]), torch.zeros_like(tokens)
-        for row, draft in drafts.items():
-            tokens[row, : unread + len(draft)] = tokens.new_tensor(sequences[row][-unread:] + draft)
-            starts[row] = len(sequences[row]) - unread
+        for index, (row, draft) in enumerate(zip(going, drafts, strict=True)):
+            tokens[index, : unread + len(draft)] = tokens.new_tensor(sequences[row][-unread:] + draft)
+            starts[index] = len(sequences[row]) - unread
         steps = torch.arange(tokens.shape[1], device=tokens.device)
         logits = step(tokens, starts + steps, torch.cat([mask, torch.ones_like(tokens)], 1))
-        for row, draft in drafts.items():
+        staying = []
+        for index, (row, draft) in enumerate(zip(going, drafts, strict=True)):
             for place, drafted in enumerate([*draft, None], unread - 1):
-                sequence = sequences[row]
-                sequence.append(int(process(prompts.new_tensor([sequence]), logits[row, place][None].float()).argmax()))
-                kept[row, : place + 1] = 1
+                sequence, scores = sequences[row], logits[index, place][None].float()
+                sequence.append(int(process(prompts.new_tensor([sequence]), scores).argmax()))
+                kept[index, : place + 1] = 1
                 yield sequences
                 if is_done(prompts.new_tensor([sequence])):
-                    going.remove(row)
-                if row not in going or sequence[-1] != drafted:
                     break
-        mask, unread = torch.cat([mask, kept[:, : int(kept.sum(1).max())]], 1), 1
+                if sequence[-1] != drafted:
+                    staying.append(index)
+                    break
+        mask, unread = torch.cat([mask, kept[:, : int(kept.sum(1).max())]], 1)[staying], 1
+        if 0 < len(staying) < len(going):
+            keep(prompts.new_tensor(staying))
+        going = [going[index] for index in staying]

@@ -1,9 +1,12 @@
 """The hierarchical encoder: local layers over tokens, then global layers over paragraphs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 from transformers.utils import ModelOutput
 
 from tomds.configuration_tomds import TomdsConfig
@@ -23,6 +26,11 @@ class TomdsEncoderOutput(ModelOutput):
     hidden_states: tuple[Tensor, ...] | None = None
     document_set: Tensor | None = None  # [batch, d_model]
     sentence_graph: SentenceGraph | None = None
+
+    @classmethod
+    def stacked(cls, rows: Sequence[Self]) -> Self:
+        """One padded batch of rows that were encoded singly, and have no sentence graph."""
+        return cls(**{name: pad_sequence([row[name][0] for row in rows], batch_first=True) for name in rows[0]})
 
 
 class LocalLayer(PostNormLayer):

@@ -99,15 +99,20 @@ class TomdsGenerationMixin(GenerationMixin):
         ):
             return super()._sample(input_ids, generation_config=generation_config, **kwargs)
 
+        shared = {name: kwargs.get(name) for name in ("encoder_outputs", "memories")}
+
+        def keep(rows: Tensor) -> None:
+            cache.self_attention_cache.batch_select_indices(rows)
+            shared["memories"] = _rows_of(shared["memories"], rows)
+
         def step(tokens: Tensor, positions: Tensor, mask: Tensor) -> Tensor:
             cache.crop(mask.shape[1] - tokens.shape[1] - cache.get_seq_length())
-            shared = {name: kwargs.get(name) for name in ("encoder_outputs", "memories")}
             decoder = {"decoder_input_ids": tokens, "decoder_position_ids": positions, "decoder_attention_mask": mask}
             return self(**decoder, cache=cache, **shared).logits
 
-        drafters = [CopyDrafter(source) for source in inputs_tensor.tolist()]
+        drafters, max_length = [CopyDrafter(source) for source in inputs_tensor.tolist()], generation_config.max_length
         for sequences in drafted_greedy(
-            input_ids, drafters, step, processors, lambda ids: bool(criteria(ids, None)), generation_config.max_length
+            input_ids, drafters, step, keep, processors, lambda ids: bool(criteria(ids, None)), max_length
         ):
             if streamer is not None:
                 streamer.put(torch.tensor(sequences[0][-1:]))
@@ -115,3 +120,10 @@ class TomdsGenerationMixin(GenerationMixin):
             streamer.end()
         rows = list(map(input_ids.new_tensor, sequences))
         return pad_sequence(rows, batch_first=True, padding_value=self.config.pad_token_id)
+
+
+def _rows_of(held: Any, rows: Tensor) -> Any:
+    """Those rows of every tensor in nested lists and tuples."""
+    if isinstance(held, Tensor):
+        return held[rows.to(held.device)]
+    return None if held is None else getattr(held, "_make", tuple)(_rows_of(each, rows) for each in held)

@@ -5,8 +5,12 @@ from typing import Any, Self
 from tomds.configuration_tomds import TomdsConfig
 
 BASE_MODEL = "facebook/bart-large-cnn"
+WRITER_BASE = "facebook/bart-base"
 
-_COMMITS = {BASE_MODEL: "37f520fa929c961707657b28798b30c003dd100b"}
+_COMMITS = {
+    BASE_MODEL: "37f520fa929c961707657b28798b30c003dd100b",
+    WRITER_BASE: "aadd2ab0ae0c8268c7c9693540e9904811f36177",
+}
 _HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "proxies", "revision", "subfolder", "token")
 
 

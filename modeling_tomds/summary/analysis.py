@@ -5,7 +5,8 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from tomds.discourse.parser import DiscourseParser
-from tomds.summary.composition import fitted, groups_of
+from tomds.summary.composition import fitted
+from tomds.summary.drafting import Draft
 from tomds.summary.passages import Capacity, Passage, passages_of
 from tomds.summary.reader import Reading
 from tomds.summary.reporting import source_of
@@ -15,9 +16,10 @@ from tomds.text.words import count_words
 def describe(reading: Reading, parser: DiscourseParser, words: int) -> dict[str, Any]:
     points = fitted(reading, lambda text: count_words(text) <= words)
     passages, graph = passages_of(reading.cluster, points, parser, Capacity(words, 2 * words))
+    groups = Draft(reading, words, points, points).groups("fuse")
     return {
         "status": reading.status,
-        "plan": [[source_of(reading, row) for row in group] for group in groups_of(reading, points)],
+        "plan": [[source_of(reading, row) for row in group] for group in groups],
         "paragraphs": [
             {
                 "document": passage.paragraph.document,

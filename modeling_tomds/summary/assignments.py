@@ -12,6 +12,8 @@ from tomds.discourse.rst import ROOT, to_arcs
 from tomds.selection.cluster import Cluster
 from tomds.summary.checker import framed
 from tomds.summary.inputs import Features, encode_topic, text_tokens
+from tomds.summary.quoting import shared_parts
+from tomds.text.sentences import finished
 from tomds.text.topic import Topic
 
 Task = Literal["edit", "fuse"]
@@ -23,7 +25,7 @@ _TASK_TOKENS, _CONTEXT_TOKENS, _BEFORE_TOKENS, _SENTENCE_TOKENS = 40, 56, 80, 18
 class Excerpt(NamedTuple):
     text: str
     context: str = ""
-    before: str = ""  # what a pronoun may point to; only a light edit has it
+    before: str = ""  # what a pronoun may point to
     follows: bool = False  # it comes straight after the excerpt before it
 
 
@@ -31,11 +33,17 @@ class Assignment(NamedTuple):
     task: Task
     topic: Topic
     excerpts: list[Excerpt]
+    known: str = ""  # the context that the sentence before it has too, and so need not be said again
+    max_words: int | None = None
 
     @property
     def evidence(self) -> str:
         """As the checker reads it."""
-        return framed((each.context, f"{each.before} {each.text}".strip()) for each in self.excerpts)
+        contexts = [" > ".join(filter(None, [self.known, each.context])) for each in self.excerpts]
+        return framed(zip(contexts, (f"{each.before} {each.text}".strip() for each in self.excerpts), strict=True))
+
+    def is_quoted_by(self, text: str) -> bool:
+        return [finished(excerpt.text) for excerpt in self.excerpts] == [finished(text)]
 
 
 def rows_before(cluster: Cluster, row: int) -> range:
@@ -49,14 +57,18 @@ def rows_before(cluster: Cluster, row: int) -> range:
     return range(start, row)
 
 
-def assignment(task: Task, topic: Topic, cluster: Cluster, rows: Sequence[int]) -> Assignment:
+def assignment(task: Task, topic: Topic, cluster: Cluster, rows: Sequence[int], after: int | None = None) -> Assignment:
+    """`after` is the row that the summary says just before these."""
+    first = cluster.sentences[rows[0]]
+    shared = shared_parts(None if after is None else cluster.sentences[after], first)
+    known = [part for part in (first.context.title, first.context.date, *first.context.headings) if part in shared]
+    before = " ".join(cluster.sentences[row].attributed for row in rows_before(cluster, rows[0]))
     excerpts = []
     for row in rows:
         sentence = cluster.sentences[row]
-        before = [cluster.sentences[each].attributed for each in rows_before(cluster, row)] if task == "edit" else []
-        context = replace(sentence.context, speaker="").text
-        excerpts.append(Excerpt(sentence.attributed, context, " ".join(before), row - 1 in rows))
-    return Assignment(task, topic, excerpts)
+        context = " > ".join(part for part in replace(sentence.context, speaker="").parts if part not in known)
+        excerpts.append(Excerpt(sentence.attributed, context, "" if excerpts else before, row - 1 in rows))
+    return Assignment(task, topic, excerpts, " > ".join(known))
 
 
 def encode_assignments(
@@ -74,7 +86,7 @@ def encode_assignments(
 def _encode(
     tokenizer: PreTrainedTokenizerBase, given: Assignment, trees: dict[str, tuple[list[int], list[int]]]
 ) -> Features:
-    """`<s>task`, then a paragraph for each excerpt: `text<unk>context<unk><unk>before</s>`.
+    """`<s>task`, then a paragraph for each excerpt: `text<unk>context<unk><unk>before<unk><unk><unk>known</s>`.
 
     A user's text never gives those marks, so it cannot pose as a context.
     """
@@ -82,7 +94,8 @@ def _encode(
     def ids(text: str) -> list[int]:
         return text_tokens(tokenizer, text)["input_ids"]
 
-    task = ids("Edit:" if given.task == "edit" else f"Fuse for {given.topic.text}:")[:_TASK_TOKENS]
+    limit = f" in {given.max_words} words" if given.max_words else ""
+    task = ids("Edit:" if given.task == "edit" else f"Fuse{limit} for {given.topic.text}:")[:_TASK_TOKENS]
     tokens = [(token, 0, -1) for token in (tokenizer.bos_token_id, *task)]  # id, paragraph, EDU
     edu_heads: list[int] = []
     mark, latest = tokenizer.unk_token_id, ""
@@ -95,6 +108,9 @@ def _encode(
         edu_heads += [ROOT if head == ROOT else head + len(edu_heads) for head in heads]
         around = [mark, *ids(f" {context}")[-_CONTEXT_TOKENS:]] if context and context != latest else []
         around += [mark, mark, *ids(f" {before}")[-_BEFORE_TOKENS:]] if before else []
+        around += (
+            [mark, mark, mark, *ids(f" {given.known}")[-_CONTEXT_TOKENS:]] if given.known and paragraph == 1 else []
+        )
         tokens += [(token, paragraph, -1) for token in (*around, tokenizer.eos_token_id)]
         latest = context
     input_ids, paragraph_ids, edu_ids = map(list, zip(*tokens[: tokenizer.model_max_length], strict=True))

@@ -12,6 +12,7 @@ from tomds.text.facts import Facts
 CONTRADICTS, ENTAILS, NEITHER = range(3)  # the pretrained model's order
 
 _CONTEXT_WORDS = 40
+_OVERLAPS = 5
 _SURE_OF_CONFLICT, _SURE_OF_AGREEMENT = 0.8, 0.7
 
 
@@ -43,11 +44,24 @@ def framed(statements: Iterable[tuple[str, str]]) -> str:
     return " ".join(parts)
 
 
+def overlaps(ids: Tensor, separator: int) -> Tensor:
+    """For each token of a pair: its side, and whether the other side has it, alone or with either of its neighbours.
+
+    An edit goes wrong where it cuts, joins or adds, and this shows the checker those places.
+    """
+    separators = ids == separator
+    is_second = separators.cumsum(1) > separators
+    same = (ids[:, :, None] == ids[:, None]) & (is_second[:, :, None] != is_second[:, None])
+    with_last, with_next = ((same & same.roll((step, step), (1, 2))).any(2) for step in (1, -1))
+    return _OVERLAPS * is_second + same.any(2) * (1 + with_last + 2 * with_next)
+
+
 class Checker(DebertaTextModel):
     """It has a head for each of two questions about a pair of texts."""
 
     def __init__(self, encoder_config: dict[str, Any], vocabulary: str) -> None:
         super().__init__(encoder_config, vocabulary)
+        self.overlap = nn.Embedding.from_pretrained(torch.zeros(2 * _OVERLAPS, self.width), freeze=False)
         self.pooler = nn.Sequential(nn.Linear(self.width, self.width), nn.GELU())
         self.support_head = nn.Linear(self.width, 3)
         self.comparison_head = nn.Linear(self.width, 3)
@@ -55,6 +69,11 @@ class Checker(DebertaTextModel):
     def forward(self, pairs: Sequence[tuple[str, str]]) -> Tensor:
         states = self.token_states([self.tokenizer.encode(*pair).ids for pair in pairs])
         return self.pooler(torch.stack([tokens[0] for tokens in states]))
+
+    def encode_batch(self, ids: Tensor, mask: Tensor) -> Tensor:
+        words = self.encoder.get_input_embeddings()(ids)
+        marks = self.overlap(overlaps(ids, self.tokenizer.token_to_id("[SEP]")))
+        return self.encoder(inputs_embeds=words + marks, attention_mask=mask.long()).last_hidden_state
 
     @torch.no_grad()
     def support(self, pairs: Sequence[tuple[str, str]]) -> list[float]:

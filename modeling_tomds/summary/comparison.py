@@ -14,6 +14,7 @@ from tomds.text.facts import Facts
 
 # Cosines of sentence vectors. They only decide which pairs are worth the checker's time.
 _ALIKE_ACROSS_DOCUMENTS, _ALIKE_WITH_FIGURES, _ALIKE_IN_A_DOCUMENT = 0.62, 0.45, 0.78
+_MAY_CORRECT, _RIVALS = 0.2, 2
 _CHECKED_WORDS = 1500
 _MOST_VERSIONS = 3
 _COMMON_VIEW = 0.25  # a point's score grows as this power of the number of documents that make it
@@ -27,6 +28,9 @@ class Comparison:
     agreeing: dict[int, set[int]] = field(default_factory=dict)  # for a row, the other rows that say the same
     disputes: list[Dispute] = field(default_factory=list)
     is_complete: bool = True
+
+    def is_disputed(self, rows: Sequence[int]) -> bool:
+        return any(row in dispute.rows for dispute in self.disputes for row in rows)
 
 
 def compare(
@@ -76,6 +80,9 @@ class _Pairs:
         documents, figures = cluster.document_of[rows], np.array([bool(self.facts[row].numbers) for row in rows])
         across = np.where(figures[:, None] & figures, _ALIKE_WITH_FIGURES, _ALIKE_ACROSS_DOCUMENTS)
         self.alike = self.cosines > np.where(documents[:, None] == documents, _ALIKE_IN_A_DOCUMENT, across)
+        # What corrects the best point may share few words with it, and must not be missed.
+        elsewhere = np.flatnonzero((documents != documents[0]) & (self.cosines[0] > _MAY_CORRECT))
+        self.alike[0, elsewhere[np.argsort(-self.cosines[0, elsewhere], kind="stable")[:_RIVALS]]] = True
         self.words_left = _CHECKED_WORDS
 
     def unlike(self, points: Sequence[Point], words: int) -> list[Point]:

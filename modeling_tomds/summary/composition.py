@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from tomds.result import Origin
 from tomds.selection.points import Point, with_antecedents
-from tomds.summary.citing import MOST_SOURCES
+from tomds.summary.headings import vital_headings
 from tomds.summary.ordering import arranged
-from tomds.summary.quoting import Introductions, as_opening
+from tomds.summary.quoting import Introductions, as_opening, shared_parts
 from tomds.summary.reader import Reading
+from tomds.text.pronouns import is_personal, leans_back
 from tomds.text.sentences import finished
-from tomds.text.words import count_words
 
 Fits = Callable[[str], bool]  # whether a text is within the caller's limits
 Group = tuple[int, ...]  # the rows behind one summary sentence
@@ -27,47 +27,43 @@ class Claim(NamedTuple):
     support: float | None
 
 
-class Rewrites(NamedTuple):
-    """The rungs of the ladder: a fused sentence, else a light edit, else the quotation."""
-
-    fused: dict[Group, Claim]
-    edited: dict[int, Claim]
+Rewrites = dict[Group, Claim]  # what stands of the writer's work
 
 
 def compose(reading: Reading, fits: Fits, rewrites: Rewrites | None = None) -> list[Claim]:
-    points = fitted(reading, fits, rewrites)
-    if rewrites is not None:
-        # Rewriting may cost the least of the points that would fit as quotations, but none of the others.
-        quoted = fitted(reading, fits)
-        if any(point not in points for point in quoted[: len(quoted) - len(quoted) // 4]):
-            points, rewrites = quoted, _affordable(reading, quoted, fits, rewrites)
-    return _claims(reading, points, rewrites)
+    return _claims(reading, *_fitted(reading, fits, rewrites))
 
 
-def _affordable(reading: Reading, points: Sequence[Point], fits: Fits, rewrites: Rewrites) -> Rewrites:
-    """The edits that still let these points fit, those that add least first."""
-    kept: dict[int, Claim] = {}
-    for row in sorted(
-        rewrites.edited, key=lambda row: count_words(rewrites.edited[row].text) - reading.cluster.lengths[row]
-    ):
-        more = kept | {row: rewrites.edited[row]}
-        kept = more if fits(_text(reading, points, Rewrites({}, more))) else kept
-    return Rewrites({}, kept)
+def fitted(reading: Reading, fits: Fits) -> list[Point]:
+    """The best points that fit as quotations."""
+    return _fitted(reading, fits, None)[0]
 
 
-def fitted(reading: Reading, fits: Fits, rewrites: Rewrites | None = None) -> list[Point]:
-    """The best points that fit. Those that one fused sentence says are tried together."""
+def _fitted(reading: Reading, fits: Fits, rewrites: Rewrites | None) -> tuple[list[Point], Rewrites | None]:
+    """The best points that fit, and the rewrites that let them. Those that one sentence says are tried together."""
+    wanted = [_self_contained(reading, point, rewrites or {}) for point in reading.points]
     kept: list[Point] = []
-    for point in reading.points:
-        groups = [set(group) for group in (rewrites.fused if rewrites else ()) if point.row in group]
-        partners = [[other for other in reading.points if other.row in group] for group in groups]
-        for added in [*partners, [point], *_latest_alone(reading, point)]:
+    for point, whole in zip(wanted, reading.points, strict=True):
+        groups = [group for group in rewrites or () if point.row in group]
+        choices = [([other for other in wanted if other.row in group], rewrites) for group in groups]
+        choices += [([point], rewrites)]
+        if groups and not any(point.row in each.rows for each in kept):  # its quotation may be the shorter
+            choices += [([whole], {group: claim for group, claim in (rewrites or {}).items() if group not in groups})]
+        for added, used in [*choices, *((each, rewrites) for each in _latest_alone(reading, point))]:
             points = [*kept, *(each for each in added if each not in kept)]
-            if fits(_text(reading, points, rewrites)):
-                kept = points
+            if fits(_text(reading, points, used)):
+                kept, rewrites = points, used
                 break
     # Where the limit is too tight for any point of the plan, a lesser one is better than nothing.
-    return kept or [each for each in reading.evidence if fits(_text(reading, [each], rewrites))][:1]
+    return kept or [each for each in reading.evidence if fits(_text(reading, [each], rewrites))][:1], rewrites
+
+
+def _self_contained(reading: Reading, point: Point, rewrites: Rewrites) -> Point:
+    """Once its sentence names what a pronoun stood for, the sentence that gave the name need not be said."""
+    claim = rewrites.get((point.row,))
+    if claim is None or len(claim.rows) == 1 or leans_back(claim.text) or reading.comparison.is_disputed(point.rows):
+        return point
+    return replace(point, rows=tuple(row for row in point.rows if not claim.rows[0] <= row < point.row))
 
 
 def _text(reading: Reading, points: Sequence[Point], rewrites: Rewrites | None) -> str:
@@ -81,23 +77,6 @@ def _latest_alone(reading: Reading, point: Point) -> Iterator[list[Point]]:
             yield [replace(point, row=rows[0], rows=with_antecedents(reading.cluster, rows[:1]))]
 
 
-def groups_of(reading: Reading, points: Sequence[Point]) -> list[Group]:
-    """The rows of these points in a summary's order, joined wherever the planner expects one sentence to say both."""
-    if not points:
-        return []
-    joins = {point.row: point.joins for point in reading.points}
-    disputed = {row for dispute in reading.comparison.disputes for row in dispute.rows}
-    groups: list[list[int]] = []
-    for row in arranged(reading.cluster, points, reading.comparison.disputes):
-        last = groups[-1] if groups else []
-        is_needed = any(row in point.rows and not set(last).isdisjoint(point.rows) for point in points)
-        belongs = is_needed or any(joins.get(row, {}).get(member, 0) > 0.5 for member in last)
-        if not belongs or len(last) == MOST_SOURCES or not disputed.isdisjoint([row, *last]):
-            groups.append([])
-        groups[-1].append(row)
-    return [tuple(sorted(group)) for group in groups]
-
-
 def _claims(reading: Reading, points: Sequence[Point], rewrites: Rewrites | None) -> list[Claim]:
     if not points:
         return []
@@ -105,10 +84,17 @@ def _claims(reading: Reading, points: Sequence[Point], rewrites: Rewrites | None
     rows, paragraphs = arranged(reading.cluster, points, disputes), reading.cluster.paragraph_of
     versions = {row: "Earlier" if row != d.rows[0] else "Latest" for d in disputes if d.has_latest for row in d.rows}
     introductions = Introductions(mixes_dates=len({sentences[row].context.date for row in rows} - {""}) > 1)
+    mixes_documents = len({sentences[row].document for row in rows}) > 1
     claims: list[Claim] = []
+    unsaid: set[str] = set()  # headings that the writer went without, which would puzzle a reader if they came late
     for row, claim in _rungs(reading, rows, rewrites):
         sentence = sentences[row]
-        opening = introductions.before(sentence, claim.text, reading.headings.get(row), versions.get(row, ""))
+        needed = reading.headings.get(row)
+        unsaid &= shared_parts(introductions.latest, sentence)
+        if needed and claim in (rewrites or {}).values():
+            unsaid |= needed.keys() - vital_headings(needed)
+        headings = needed and [heading for heading in needed if heading not in unsaid]
+        opening = introductions.before(sentence, claim.text, headings, versions.get(row, ""))
         last = claims[-1] if claims else None
         # An item must not stand as a sentence of its own, away from a lead-in such as "Do not".
         is_quoted_item = claim.text == sentence.text and sentence.context.lead_in and not opening
@@ -120,18 +106,19 @@ def _claims(reading: Reading, points: Sequence[Point], rewrites: Rewrites | None
             claims[-1] = last._replace(text=text, rows=(*last.rows, row))
         else:
             opening = opening or (as_opening(sentence.context.lead_in) if is_quoted_item else "")
-            claims.append(claim._replace(text=opening + finished(claim.text)))
+            # Without the marks, several people's "I" would read as one story.
+            is_voice = mixes_documents and is_personal(claim.text) and not (sentence.context.speaker or is_quoted_item)
+            claims.append(claim._replace(text=opening + ("“{}”" if is_voice else "{}").format(finished(claim.text))))
     return [claim._replace(text=_DANGLING.sub(".", claim.text)) for claim in claims]
 
 
 def _rungs(reading: Reading, rows: list[int], rewrites: Rewrites | None) -> Iterator[tuple[int, Claim]]:
     """The highest rung that each row has reached, with the row whose context introduces it."""
     sentences, left = reading.cluster.sentences, set(rows)
-    fused, edited = rewrites or ({}, {})
     for row in rows:
         if row in left:
             quoted = Claim(sentences[row].text, (row,), "quoted" if rewrites is None else "replaced", 1.0)
-            group = next((group for group in fused if row in group and left.issuperset(group)), None)
-            claim = fused[group] if group else edited.get(row, quoted)
-            left.difference_update(group or [row])
-            yield row, claim
+            groups = [group for group in rewrites or () if row in group and left.issuperset(group)]
+            group = max(groups, key=len, default=(row,))
+            left.difference_update(group)
+            yield row, (rewrites or {}).get(group, quoted)

@@ -9,9 +9,10 @@ from tomds.text.words import count_words, stem
 
 _LONGEST_NAME = 8  # words; a longer heading is a headline
 _DOUBT_OF_NAME, _DOUBT_OF_HEADLINE = 0.15, 0.5  # a missing heading costs more, unless it would crowd out a sentence
+_VITAL = 0.7
 
 
-def needed_headings(sentence: Sentence, chances: Mapping[str, float]) -> tuple[str, ...]:
+def needed_headings(sentence: Sentence, chances: Mapping[str, float]) -> dict[str, float]:
     """`chances` are the selector's, that what stands under a heading would be misread without it."""
     context, said = sentence.context, set(map(stem, Facts.of(sentence.text).wording))
 
@@ -24,4 +25,9 @@ def needed_headings(sentence: Sentence, chances: Mapping[str, float]) -> tuple[s
         doubt = _DOUBT_OF_NAME if count_words(heading) <= _LONGEST_NAME else _DOUBT_OF_HEADLINE
         return not is_said and chances.get(heading, 1.0) > doubt
 
-    return tuple(filter(is_needed, context.above))
+    return {heading: chances.get(heading, 1.0) for heading in filter(is_needed, context.above)}
+
+
+def vital_headings(needed: Mapping[str, float]) -> list[str]:
+    """The writer says as much of a context as it sees fit. These are given even if it left them out."""
+    return [heading for heading, chance in needed.items() if chance > _VITAL and count_words(heading) <= _LONGEST_NAME]

@@ -1,22 +1,23 @@
-"""The ladder: a fused sentence that the checker doubts gives way to light edits, and those to quotations."""
+"""The ladder: a written sentence that the checker doubts gives way to a light edit, and that to the quotation."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from tomds.summary.assignments import Assignment, Task, assignment, rows_before
+from tomds.summary.assignments import Assignment, Task, rows_before
 from tomds.summary.checker import Checker
 from tomds.summary.citing import cite, supports
-from tomds.summary.composition import Claim, Fits, Group, Rewrites, fitted, groups_of
+from tomds.summary.composition import Claim, Fits, Group, Rewrites
+from tomds.summary.drafting import Draft
 from tomds.summary.reader import Reading
-from tomds.text.sentences import finished, is_finished
+from tomds.text.sentences import is_finished
 
-Write = Callable[[list[Assignment]], list[str]]  # gives "" for a sentence that it could not finish
+Write = Callable[[list[Assignment]], list[str]]  # a sentence for each, empty if the writer could not finish it
 
 
 class Thresholds(NamedTuple):
     """The least support with which each kind of sentence stands."""
 
-    fused: float
+    written: float
     edited: float
 
 
@@ -24,60 +25,54 @@ class Job(NamedTuple):
     reading: Reading
     words: int  # the length to aim for
     fits: Fits
-    nearly_fits: Fits  # looser, since rewriting makes room for more
 
 
 class _Attempt(NamedTuple):
-    job: int
+    reading: Reading
     rows: Group
     given: Assignment
-
-
-def planned_groups(reading: Reading, fits: Fits, task: Task) -> list[Group]:
-    """The rows behind each sentence to be written. A light edit has one."""
-    groups = groups_of(reading, fitted(reading, fits))
-    return groups if task == "fuse" else [(row,) for group in groups for row in group]
+    found: Rewrites  # its job's
 
 
 def climb(
     jobs: Sequence[Job], task: Task, write: Write, checker: Callable[[], Checker], thresholds: Thresholds | None
 ) -> list[Rewrites]:
-    """All jobs' sentences are written as one batch. `task` is the highest rung; without thresholds, all stand."""
-    attempts = []
-    for index, (reading, *_, nearly_fits) in enumerate(jobs):
-        groups = planned_groups(reading, nearly_fits, task)
-        tasks: list[tuple[Task, Group]] = [("edit", (row,)) for group in groups for row in group]
-        tasks += [("fuse", group) for group in groups if task == "fuse" and not _is_disputed(reading, group)]
-        attempts += [
-            _Attempt(index, rows, assignment(kind, reading.topic, reading.cluster, rows)) for kind, rows in tasks
+    """Each rung is one batch for all jobs. `task` is the highest; without thresholds, every sentence stands."""
+    drafts = [Draft.ahead(job.reading, job.words) for job in jobs]
+    rewrites: list[Rewrites] = [{} for _ in jobs]
+    rungs: list[Task] = ["fuse", "edit"] if task == "fuse" else ["edit"]
+    for rung in rungs:
+        attempts = [
+            _Attempt(draft.reading, rows, draft.assignment(rung, rows), found)
+            for draft, found in zip(drafts, rewrites, strict=True)
+            # A row is also written alone, since the rest of its group may not fit.
+            for rows in dict.fromkeys([*draft.groups(rung), *draft.groups("edit")])
+            if not any(set(rows) <= set(group) for group in found)
         ]
-    written = zip(attempts, write([attempt.given for attempt in attempts]) if attempts else [], strict=True)
-    whole = [(attempt, text) for attempt, text in written if text]
-    changed = [(attempt.given.evidence, text) for attempt, text in whole if not _is_quotation(attempt, text)]
-    support = dict(zip(changed, supports(checker(), changed), strict=True)) if thresholds and changed else {}
-
-    found = [Rewrites({}, {}) for _ in jobs]
-    for attempt, text in whole:
-        cluster, row = jobs[attempt.job].reading.cluster, attempt.rows[0]
-        score = support.get((attempt.given.evidence, text))
-        is_edit = attempt.given.task == "edit"
-        if _is_quotation(attempt, text):
-            found[attempt.job].edited.setdefault(row, Claim(cluster.sentences[row].text, (row,), "quoted", 1.0))
-        elif thresholds and (
-            (score or 0) < (thresholds.edited if is_edit else thresholds.fused) or not is_finished(text)
-        ):
-            continue
-        elif is_edit:
-            rows = cite(text, cluster, [*rows_before(cluster, row), row], first=row)
-            found[attempt.job].edited[row] = Claim(text, rows, "edited", score)
-        else:
-            found[attempt.job].fused[attempt.rows] = Claim(text, attempt.rows, "written", score)
-    return found
+        written = zip(attempts, write([attempt.given for attempt in attempts]) if attempts else [], strict=True)
+        least = None if thresholds is None else thresholds.written if rung == "fuse" else thresholds.edited
+        for attempt, claim in _standing(written, checker, least):
+            attempt.found[attempt.rows] = claim
+    return rewrites
 
 
-def _is_quotation(attempt: _Attempt, text: str) -> bool:
-    return [finished(excerpt.text) for excerpt in attempt.given.excerpts] == [finished(text)]
-
-
-def _is_disputed(reading: Reading, group: Group) -> bool:
-    return any(row in dispute.rows for dispute in reading.comparison.disputes for row in group)
+def _standing(
+    written: Iterable[tuple[_Attempt, str]], checker: Callable[[], Checker], least: float | None
+) -> Iterator[tuple[_Attempt, Claim]]:
+    unchecked = []
+    for attempt, text in written:
+        cluster, rows = attempt.reading.cluster, attempt.rows
+        cited = cite(text, cluster, [*rows_before(cluster, rows[0]), *rows], first=rows[0])
+        claim = Claim(text, cited, "edited" if attempt.given.task == "edit" else "written", None)
+        if attempt.given.is_quoted_by(text):
+            yield attempt, Claim(cluster.sentences[rows[0]].text, rows, "quoted", 1.0)
+        elif text and least is None:
+            yield attempt, claim
+        # A source that the sentence passed over may be the one that limits the others.
+        elif least is not None and is_finished(text) and set(rows) <= set(cited):
+            unchecked.append((attempt, claim))
+    if unchecked and least is not None:
+        scores = supports(checker(), [(attempt.given.evidence, claim.text) for attempt, claim in unchecked])
+        for (attempt, claim), support in zip(unchecked, scores, strict=True):
+            if support >= least:
+                yield attempt, claim._replace(support=support)

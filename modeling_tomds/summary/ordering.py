@@ -8,12 +8,12 @@ from tomds.summary.disputes import Dispute
 
 
 def arranged(cluster: Cluster, points: Sequence[Point], disputes: Sequence[Dispute]) -> list[int]:
-    """The opening point first, then each document's part in its own order, with a dispute's versions side by side."""
+    """Each document's part in its own order, the best opening's first, with a dispute's versions side by side."""
     runs = _runs(cluster, points)
     run_of = {row: run for run in runs for row in run}
-    opening = run_of[max(points, key=lambda point: point.opens * point.score).row]
-    documents = [cluster.document_of[row] for row in (opening[0], *(row for point in points for row in point.rows))]
-    runs.sort(key=lambda run: (run is not opening, documents.index(cluster.document_of[run[0]])))
+    opening = max(points, key=lambda point: point.opens * point.score).row
+    documents = [cluster.document_of[row] for row in (opening, *(row for point in points for row in point.rows))]
+    runs.sort(key=lambda run: documents.index(cluster.document_of[run[0]]))
     for dispute in disputes:
         if versions := list(dict.fromkeys(run_of[row] for row in dispute.rows if row in run_of)):
             place = min(map(runs.index, versions))

@@ -1,7 +1,7 @@
 """What a stranger must be told before a sentence to read it rightly. Every word of that is from its context."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import dropwhile, takewhile
 
 from tomds.text.context import Context
@@ -11,6 +11,7 @@ from tomds.text.paragraphs import Sentence
 _RELATIVE_TIME = re.compile(
     r"\b(?:yesterday|today|tonight|tomorrow|currently|(?:last|this|next) (?:night|week|month|year))\b", re.I
 )
+_TELLING_WORDS = 2  # of a long title or lead-in, which a writer never repeats whole
 
 
 class Introductions:
@@ -23,14 +24,14 @@ class Introductions:
         self.given: set[str] = set()  # the parts that the reader knows to apply
         self.shown: set[str] = set()  # those that were put in front, and so seem to go on until another is
 
-    def before(self, sentence: Sentence, text: str, headings: Sequence[str] | None = None, version: str = "") -> str:
+    def before(self, sentence: Sentence, text: str, headings: Iterable[str] | None = None, version: str = "") -> str:
         """What goes in front of `text`, which is the sentence or an edit of it.
 
         Args:
             headings: those that it needs; by default, the one that it stands directly under.
             version: "Latest" or "Earlier", if a later document says otherwise.
         """
-        context, standing = sentence.context, _shared_parts(self.latest, sentence)
+        context, standing = sentence.context, shared_parts(self.latest, sentence)
         ended = self.shown - standing
         ends_section = self.latest is not None and not ended.isdisjoint(self.latest.context.sections)
         self.latest, self.given, self.shown = sentence, self.given & standing, self.shown & standing
@@ -68,7 +69,7 @@ class Introductions:
         return name if is_same_series else title
 
 
-def _shared_parts(earlier: Sentence | None, sentence: Sentence) -> set[str]:
+def shared_parts(earlier: Sentence | None, sentence: Sentence) -> set[str]:
     """From the outside in, since "Do not" under one heading is not the "Do not" under the next."""
     if earlier is None or earlier.document != sentence.document:
         return set()
@@ -89,4 +90,5 @@ def _is_told(part: str, source: str, text: str) -> bool:
     """Whether the text is an edit that has taken in this part of its context."""
     ours, theirs = Facts.of(text), Facts.of(part)
     lacking = theirs.words - Facts.of(source).words
-    return (ours.negated or not theirs.negated) and len(lacking & ours.words) >= max(len(lacking) / 2, 1)
+    is_taken_in = text != source and len(lacking & ours.words) >= min(len(lacking) / 2, _TELLING_WORDS)
+    return is_taken_in and (ours.negated or not theirs.negated)

@@ -17,7 +17,6 @@ from tomds.selection.planning import plan
 from tomds.selection.points import Point
 from tomds.selection.ranker import SentenceRanker
 from tomds.selection.selector import Selector
-from tomds.selection.variety import varied
 from tomds.summary.checker import Checker
 from tomds.summary.comparison import Comparison, compare
 from tomds.summary.disputes import with_all_sides
@@ -28,7 +27,7 @@ from tomds.text.topic import Topic
 RELEVANT = 0.2
 _WORTH_SAYING, _SHARE_OF_BEST = 0.12, 0.3  # in a long input, no one sentence is likely to be cited
 _MAY_CONFLICT = 0.04
-_MOST_COMPARED = 40
+_FEWEST_COMPARED, _MOST_COMPARED = 12, 40
 _PLANNED_SHARE, _SPARE_WORDS = 1.3, 40  # more is planned than fits, so that there is a choice
 
 
@@ -47,7 +46,7 @@ class Reading:
     cluster: Cluster
     candidates: list[Point] = field(default_factory=list)  # all that the selector weighed, best first
     comparison: Comparison = field(default_factory=Comparison)
-    headings: dict[int, tuple[str, ...]] = field(default_factory=dict)  # those that each planned row needs
+    headings: dict[int, dict[str, float]] = field(default_factory=dict)  # those that each row needs, and how surely
 
     @property
     def points(self) -> list[Point]:
@@ -105,9 +104,11 @@ class Reader:
         if not (points := plan(cluster, topic, self.ranker, self.selector)):
             return Reading("nothing_relevant", topic, documents, cluster)
         least = min(_WORTH_SAYING, _SHARE_OF_BEST * points[0].score)
-        wanted = [each for each in points if each.score >= least and (each.relevance >= RELEVANT or not topic)]
-        wanted = varied(cluster, points if everything else wanted or points[:1])
-        others = [point.row for point in points[:_MOST_COMPARED] if point.relevance >= _MAY_CONFLICT]
+        relevant = RELEVANT * max(each.relevance for each in points) if topic else 0.0
+        wanted = [each for each in points if each.score >= least and each.relevance >= relevant]
+        wanted = points if everything else wanted or points[:1]
+        others = [point.row for point in points[:_FEWEST_COMPARED]]
+        others += [point.row for point in points[:_MOST_COMPARED] if point.relevance >= _MAY_CONFLICT]
         comparison = compare(cluster, wanted, others, words, self.ranker, lambda pairs: self.checker.compare(pairs))
         chances = {cluster.sentences[point.row].document: point.headings for point in points}
         sentences = {row: cluster.sentences[row] for point in (*points, *comparison.points) for row in point.rows}

@@ -10,7 +10,7 @@ from tomds.result import Result, SummarySentence
 from tomds.runtime.free_cores import FREE_CORES
 from tomds.summary.analysis import describe
 from tomds.summary.calls import Options, Request, is_stream, requests_of, token_limit, word_target
-from tomds.summary.composition import Claim, Fits, compose
+from tomds.summary.composition import Claim, compose
 from tomds.summary.ladder import Job
 from tomds.summary.reader import Reader, Reading
 from tomds.summary.reporting import joined, result_of, sentence_of
@@ -23,7 +23,6 @@ CHECKS = ("wording", "facts", "off")
 
 _WORDS_FOR_EACH_DOCUMENT = 50
 _FULL_ANALYSIS = 750  # words
-_ROOM_FROM_REWRITING = 1.2
 
 
 class QuotingSummarizer:
@@ -93,13 +92,11 @@ class QuotingSummarizer:
             max_words = _WORDS_FOR_EACH_DOCUMENT
         target = word_target(max_words, options)
 
-        def within(share: float) -> Fits:
-            words = share * target if max_words is not None or not max_tokens else float("inf")
-            return lambda text: (
-                count_words(text) <= words and (not max_tokens or self.count_tokens(text) <= share * max_tokens)
-            )
+        def fits(text: str) -> bool:
+            is_short = count_words(text) <= target or (max_words is None and bool(max_tokens))
+            return is_short and (not max_tokens or self.count_tokens(text) <= max_tokens)
 
         clusters: list[list[Document]] = [[each] for each in request.documents] if by_document else [request.documents]
         for documents in clusters:
             reading = self.reader.read(documents, Topic.parse(request.topic), target)
-            yield Job(reading, target, within(1), within(_ROOM_FROM_REWRITING))
+            yield Job(reading, target, fits)

@@ -1,4 +1,4 @@
-"""Sentences that need the one before them."""
+"""Sentences that need the one before them, or their writer's name."""
 
 import re
 
@@ -11,6 +11,12 @@ _FOLLOWS_ON = re.compile(
     r"(?:For (?:example|instance)|As (?:such|a result)|In (?:other words|contrast|that case)|Therefore|Thus|Hence"
     r"|Consequently|Instead|Otherwise|If (?:so|not),|However,|But)(?!\w)"
 )
+_FIRST_PERSON = re.compile(r"(?:^|\b[a-z]+,? )I\b(?![./-])|\b(?:[Mm]y|me|myself)\b")
+
+
+def is_personal(text: str) -> bool:
+    """Whether it says "I", outside any quotation of its own."""
+    return _FIRST_PERSON.search(text) is not None and not {'"', "“", "”"}.intersection(text)
 
 
 def follows_on(text: str) -> bool:

@@ -21,8 +21,19 @@ Row = Mapping[str, Any]
 
 _TEXT = Value("string")
 _EXCERPT = {"text": _TEXT, "context": _TEXT, "before": _TEXT, "follows": Value("bool")}
-_SCHEMA = Features({"task": _TEXT, "topic": _TEXT, "excerpts": List(_EXCERPT), "target": _TEXT})
-_SHAPES = "a row has `source` and `edited`, or `evidence` and `summaries`; see docs/fine-tuning.md"
+_SCHEMA = Features(
+    {
+        "task": _TEXT,
+        "topic": _TEXT,
+        "excerpts": List(_EXCERPT),
+        "known": _TEXT,
+        "max_words": Value("int32"),
+        "target": _TEXT,
+    }
+)
+_SHAPES = (
+    "a row has `source` and `edited`, `excerpts` and `sentence`, or `evidence` and `summaries`; see docs/fine-tuning.md"
+)
 
 # Wider than `leans_back`: a written sentence has to stand wherever the plan puts it.
 _NEEDS_ANOTHER = re.compile(r"(It|Its|They|Their|He|She|His|Her|This|These|Those|Such|Others?|Another|Both)\b")
@@ -35,7 +46,7 @@ class SentencePreparation(Preparation):
 
     def __call__(self, row: Row) -> dict[str, Any]:
         excerpts = [Excerpt(**excerpt) for excerpt in row["excerpts"]]
-        given = Assignment(row["task"], Topic.parse(json.loads(row["topic"])), excerpts)
+        given = Assignment(row["task"], Topic.parse(json.loads(row["topic"])), excerpts, row["known"], row["max_words"])
         return self.example(self.tokenizer.encode_sentences([given], [row["target"]]), [row["target"]])
 
 
@@ -48,11 +59,13 @@ def load(file: DataFile, seed: int, cache_dir: str | None = None) -> Dataset:
 
 def _rows(file: DataFile) -> Iterator[dict[str, Any]]:
     count = 0
-    for place, row in read_records(file.name, file.split, ("source", "evidence")):
+    for place, row in read_records(file.name, file.split, ("source", "excerpts", "evidence")):
         try:
             if isinstance(row, TomdsError):
                 raise row
-            sentences = list(_written(row)) if "evidence" in row else [_edit(row)]
+            sentences = (
+                list(_written(row)) if "evidence" in row else [_edit(row) if "source" in row else _condensed(row)]
+            )
         except TomdsError as error:
             raise TomdsError(f"{place}: {error}") from error
         except KeyError as error:
@@ -68,6 +81,15 @@ def _rows(file: DataFile) -> Iterator[dict[str, Any]]:
 def _edit(row: Row) -> dict[str, Any]:
     excerpt = Excerpt(row["source"], row.get("context") or "", row.get("before") or "")
     return _sentence("edit", row.get("topic"), [excerpt], row["edited"])
+
+
+def _condensed(row: Row) -> dict[str, Any]:
+    """Of a judged sentence that was not true, only the correction is learned."""
+    target = row["correction"] if row.get("label", "true") != "true" else row["sentence"]
+    sentence = _sentence(
+        row.get("task", "fuse"), row.get("topic"), [Excerpt(**each) for each in row["excerpts"]], target
+    )
+    return sentence | {"known": row.get("known", ""), "max_words": row.get("max_words")}
 
 
 def _written(row: Row) -> Iterator[dict[str, Any]]:
@@ -102,4 +124,11 @@ def _sentence(task: Task, topic: object, excerpts: list[Excerpt], target: str) -
     if not all(text.strip() for text in (target, *(each.text for each in excerpts))):
         raise TomdsError("a sentence or its source is empty")
     parts = [each._asdict() for each in excerpts]
-    return {"task": task, "topic": json.dumps(topic), "excerpts": parts, "target": target}
+    return {
+        "task": task,
+        "topic": json.dumps(topic),
+        "excerpts": parts,
+        "known": "",
+        "max_words": None,
+        "target": target,
+    }

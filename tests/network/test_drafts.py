@@ -66,16 +66,19 @@ def test_a_prompt_is_continued(model, drafted, examples, collate):
     assert torch.equal(drafted(spoiled(expected), **inputs)[0], expected)
 
 
-def test_a_copy_of_the_source_takes_few_steps():
+def test_a_copy_of_the_source_takes_few_steps_and_a_finished_row_takes_no_more():
     source = list(range(3, 60))
     targets = torch.tensor([[0, *source[:20], 61, *source[35:], *[2] * 40], [0, *source, *[2] * 26]])
-    steps = []
+    steps, going = [], [targets]
 
     def step(tokens, positions, mask):
-        steps.append(1)
-        return torch.eye(64)[targets.gather(1, positions + 1)]
+        steps.append(len(tokens))
+        return torch.eye(64)[going[-1].gather(1, positions + 1)]
+
+    def keep(rows):
+        going.append(going[-1][rows])
 
     drafters = [CopyDrafter(source)] * 2
-    *_, found = drafted_greedy(targets[:, :1], drafters, step, lambda ids, s: s, lambda ids: ids[0, -1] == 2, 80)
+    *_, found = drafted_greedy(targets[:, :1], drafters, step, keep, lambda ids, s: s, lambda ids: ids[0, -1] == 2, 80)
     assert found == [row[: row.index(2) + 1] for row in targets.tolist()]
-    assert len(steps) < len(source) / 4
+    assert len(steps) < len(source) / 4 and (steps[0], steps[-1]) == (2, 1)

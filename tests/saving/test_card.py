@@ -35,7 +35,7 @@ def test_a_copy_of_the_default_model_has_its_results(folder):
     card = exported_card(folder)
     assert card == (folder / "README.md").read_text("utf-8")
     assert "Rated blind" in card and "## How it was trained" in card and "## Data and terms" in card
-    assert "facebook/bart-large-cnn" in ModelCard(card).data.base_model
+    assert "facebook/bart-base" in ModelCard(card).data.base_model
 
 
 @pytest.mark.parametrize("changed", ["model.safetensors", "tokenizer_config.json"])

@@ -31,7 +31,7 @@ def release(tiny_bart, tiny_reader, tmp_path, monkeypatch):
 
     def add(name, **settings):
         save_file({"decoder.layers.0.fc1.weight": torch.randn(32, 32)}, tmp_path / name)
-        default.DEFAULTS[name] = default.Default(tmp_path / name, settings)
+        default.DEFAULTS[name] = default.Default(BASE_MODEL, tmp_path / name, settings)
 
     add("tomds-0.1", cross_paragraph_layers=4)
     return add

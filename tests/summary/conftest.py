@@ -35,7 +35,7 @@ def planned(row_of):
         cluster = Cluster.read(documents)
         rows = [row_of(cluster, words) for words in wanted]
         points = [Point(row, with_antecedents(cluster, [row]), 0.9**rank, 0.9) for rank, row in enumerate(rows)]
-        needed = {row_of(cluster, words): parts for words, parts in dict(headings).items()}
+        needed = {row_of(cluster, words): dict.fromkeys(parts, 1.0) for words, parts in dict(headings).items()}
         return Reading("ok", Topic.parse(topic), documents, cluster, points, Comparison(list(points)), needed)
 
     return planned

@@ -69,8 +69,9 @@ def test_a_stop_string_ends_the_writing(either, cases, monkeypatch):
     monkeypatch.setattr(either, "_forward", lambda *arguments: written.append(forward(*arguments)) or written[-1])
     either(cases.B, check="off")
     whole = either.postprocess(written[0][0])
+    written.clear()
     either(cases.B, check="off", stop_strings=[whole[:6]])
-    stopped = either.postprocess(written[1][0])
+    stopped = either.postprocess(written[0][0])
     assert stopped.startswith(whole[:6]) and whole.startswith(stopped) and stopped != whole
 
 

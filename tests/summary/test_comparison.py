@@ -157,3 +157,12 @@ def test_counts_are_an_estimate_once_the_judge_has_had_enough(summarize):
     documents = [f"Setup was easy for {'us and ' * 20}buyer {name}x." for name in "abcdefghijklmnopqrstuvwxyz"]
     result = summarize(documents, "buyer ax", judge=by_ease)
     assert result["agreeing_is_estimate"] and 1 < len(result["sentences"][0]["agreeing"]) < len(documents)
+
+
+@pytest.mark.parametrize(("cosine", "expected"), [(0.3, 1), (0.1, 0)])
+def test_the_best_point_is_compared_even_with_what_is_little_like_it(planned, cosine, expected):
+    reading = planned(["The toll is 12.", "Nobody died."], "toll")
+    vectors = np.array([[1, 0], [cosine, (1 - cosine**2) ** 0.5]])
+    ranker = SimpleNamespace(embed=lambda texts: vectors)
+    found = compare(reading.cluster, reading.points, range(2), 200, ranker, lambda pairs: [CONFLICT] * len(pairs))
+    assert len(found.disputes) == expected

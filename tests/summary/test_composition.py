@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tomds.summary.composition import Claim, Rewrites, compose, groups_of
+from tomds.summary.composition import Claim, compose
 from tomds.summary.reporting import result_of
 
 FARM = "Apples grow here. Barns stand empty. Cows graze. Ducks swim. Eggs sell well. Fences rot."
@@ -15,9 +15,9 @@ def change(reading, rank, **fields):
     reading.points[rank] = replace(reading.points[rank], **fields)
 
 
-def test_the_best_point_opens_and_each_document_follows_in_its_own_order(planned, said):
+def test_the_best_points_document_opens_and_each_keeps_its_own_order(planned, said):
     reading = planned([FARM, PORT], "Cows", "Tugs", "Eggs", "Apples", "Ships")
-    assert said(reading) == ["cows graze", "apples grow here", "eggs sell well", "ships dock daily", "tugs wait"]
+    assert said(reading) == ["apples grow here", "cows graze", "eggs sell well", "ships dock daily", "tugs wait"]
 
 
 def test_the_planner_can_choose_another_opening(planned, said):
@@ -55,21 +55,15 @@ def test_a_lead_in_counts_toward_the_limit_and_is_never_cut(planned, said, withi
 def test_a_fused_sentence_fits_where_its_parts_would_not(planned, said):
     reading = planned(FARM, "Apples", "Eggs")
     rows = tuple(point.row for point in reading.points)
-    rewrites = Rewrites({rows: Claim("Apples and eggs sell.", rows, "written", 0.9)}, {})
+    rewrites = {rows: Claim("Apples and eggs sell.", rows, "written", 0.9)}
     assert said(reading, 4, rewrites) == ["apples and eggs sell"]
     assert said(reading, 3, rewrites) == ["apples grow here"]
 
 
-def test_rows_are_grouped_where_one_needs_or_joins_another(planned, cases, row_of):
-    reading = planned([cases.A, FARM], "412", "Apples", "Cows", "Eggs")
-    opened, length, apples, cows, eggs = (row_of(reading.cluster, w) for w in ("1931", "412", "Apples", "Cows", "Eggs"))
-    change(reading, 2, joins={apples: 0.9})
-    change(reading, 3, joins={cows: 0.1})
-    assert groups_of(reading, reading.points) == [(opened, length), (apples, cows), (eggs,)]
-
-
-def test_a_group_has_at_most_four_rows(planned):
-    reading = planned(FARM, "Apples", "Barns", "Cows", "Ducks", "Eggs", "Fences")
-    for rank in range(6):
-        change(reading, rank, joins=dict.fromkeys(range(6), 0.9))
-    assert groups_of(reading, reading.points) == [(0, 1, 2, 3), (4, 5)]
+@pytest.mark.parametrize(("chance", "first"), [(0.5, "apples grow"), (0.9, "farm apples grow")])
+def test_a_heading_comes_before_the_written_sentence_or_not_at_all(planned, said, chance, first):
+    reading = planned(f"# Farm\n\n{FARM}", "Apples", "Eggs")
+    apples, eggs = (point.row for point in reading.points)
+    reading.headings = {apples: {"Farm": chance}, eggs: {"Farm": chance}}
+    rewrites = {(apples,): Claim("Apples grow.", (apples,), "written", 0.9)}
+    assert said(reading, rewrites=rewrites) == [first, "eggs sell well"]

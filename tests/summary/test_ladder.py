@@ -1,36 +1,35 @@
 """Which rung a sentence reaches, for a writer and a checker whose answers are dictated."""
 
+from dataclasses import replace
+
 import pytest
 
 from tomds.summary.composition import compose
-from tomds.summary.disputes import Dispute
 from tomds.summary.ladder import Job, Thresholds, climb
 
-FIRST, SECOND = "The ferry sails at 9.", "It carries 40 cars."
-EDIT, FUSED = "The ferry carries 40 cars.", "The ferry sails at 9 with 40 cars."
-THRESHOLDS = Thresholds(fused=0.8, edited=0.5)
+FIRST, SECOND = "The ferry sails at 9.", "It carries 40 cars on deck."
+EDIT, SHORT, FUSED = "The ferry carries 40 cars on deck.", "The ferry carries 40 cars.", "It sails at 9 with 40 cars."
+THRESHOLDS = Thresholds(written=0.8, edited=0.5)
 
 
-def writer(edit=EDIT, fused=FUSED):
+def writer(edit=EDIT, short=SHORT, fused=FUSED):
     """It leaves the first sentence as it is."""
 
     def write(assignments):
         write.calls.append(assignments)
-        edits = {FIRST: FIRST, SECOND: edit}
-        return [fused if each.task == "fuse" else edits[each.excerpts[0].text] for each in assignments]
+        texts = {("edit", SECOND): edit, ("fuse", SECOND): short, ("fuse", FIRST, SECOND): fused}
+        asked = [(each.task, *(excerpt.text for excerpt in each.excerpts)) for each in assignments]
+        return [texts.get(each, FIRST) for each in asked]
 
     write.calls = []
     return write
 
 
 @pytest.fixture
-def reading(planned):
-    return planned(f"{FIRST} {SECOND}", "cars", topic="ferry")
-
-
-@pytest.fixture
-def job(reading, within):
-    return Job(reading, 50, within(50), within(60))
+def job(planned, within):
+    reading = planned(f"{FIRST} {SECOND}", "cars", "sails", topic="ferry")
+    reading.points[0] = replace(reading.points[0], joins={0: 0.9})
+    return Job(reading, 50, within(50))
 
 
 def summary(job, write, checker, task="fuse", thresholds=THRESHOLDS):
@@ -42,17 +41,25 @@ def summary(job, write, checker, task="fuse", thresholds=THRESHOLDS):
     ("scores", "expected"),
     [
         ({FUSED: 0.8}, [(FUSED, "written", 0.8)]),
-        ({FUSED: 0.79, EDIT: 0.5}, [(FIRST, "quoted", 1.0), (EDIT, "edited", 0.5)]),
-        ({FUSED: 0.79, EDIT: 0.49}, [(FIRST, "quoted", 1.0), (SECOND, "replaced", 1.0)]),
+        ({FUSED: 0.79, SHORT: 0.8}, [(FIRST, "quoted", 1.0), (SHORT, "written", 0.8)]),
+        ({FUSED: 0.79, SHORT: 0.79, EDIT: 0.5}, [(FIRST, "quoted", 1.0), (EDIT, "edited", 0.5)]),
+        ({FUSED: 0.79, SHORT: 0.79, EDIT: 0.49}, [(FIRST, "quoted", 1.0), (SECOND, "replaced", 1.0)]),
     ],
 )
 def test_each_rung_has_its_own_threshold(job, checker_of, scores, expected):
     assert summary(job, writer(), checker_of(scores)) == expected
 
 
-@pytest.mark.parametrize("fused", ["", "The ferry sails at 9 with", "The ferry sails at 9 with 50 cars."])
-def test_a_missing_or_unfinished_sentence_or_a_new_figure_gives_way(job, checker_of, fused):
-    assert [text for text, *_ in summary(job, writer(fused=fused), checker_of())] == [FIRST, EDIT]
+@pytest.mark.parametrize("fused", ["", "It sails at 9 with", "It sails at 9 with 50 cars.", "The ferry sails."])
+def test_a_sentence_gives_way_if_unfinished_or_with_a_new_figure_or_without_one_source(job, checker_of, fused):
+    assert [text for text, *_ in summary(job, writer(fused=fused), checker_of())] == [FIRST, SHORT]
+
+
+def test_only_what_failed_is_edited(job, checker_of):
+    summary(job, write := writer(), checker_of({FUSED: 0, SHORT: 0}))
+    assert [(each.task, each.excerpts[0].text) for each in write.calls[1]] == [("edit", SECOND)]
+    summary(job, write := writer(), checker_of())
+    assert len(write.calls) == 1
 
 
 def test_a_writer_of_light_edits_is_never_asked_to_fuse(job, checker_of):
@@ -72,17 +79,17 @@ def test_an_edit_is_checked_against_and_cites_what_its_pronoun_stood_for(job, ch
     checker = checker_of()
     (rewrites,) = climb([job], "edit", writer(), lambda: checker, THRESHOLDS)
     assert checker.asked == [(f"{FIRST} {SECOND}", EDIT)]
-    assert rewrites.edited[1].rows == (0, 1)
+    assert rewrites[(1,)].rows == (0, 1)
 
 
-def test_the_versions_of_a_dispute_are_never_fused(job, checker_of):
-    job.reading.comparison.disputes.append(Dispute((0, 1), False))
-    summary(job, write := writer(), checker_of())
-    assert {each.task for each in write.calls[0]} == {"edit"}
+def test_a_sentence_that_names_its_subject_needs_no_antecedent(job, planned, checker_of):
+    job = job._replace(reading=planned(f"{FIRST} {SECOND}", "cars"))
+    assert [text for text, *_ in summary(job, writer(), checker_of())] == [SHORT]
+    assert [text for text, *_ in summary(job, writer(short="It carries cars."), checker_of())][0] == FIRST
 
 
 def test_all_jobs_are_written_as_one_batch_and_each_gets_its_own(job, planned, checker_of):
-    other, write = job._replace(reading=planned(FIRST, "ferry")), writer(fused=FIRST)
+    other, write = job._replace(reading=planned(FIRST, "ferry")), writer()
     found = climb([other, job], "edit", write, checker_of, THRESHOLDS)
     assert len(write.calls) == 1
-    assert [[claim.text for claim in each.edited.values()] for each in found] == [[FIRST], [FIRST, EDIT]]
+    assert [[claim.text for claim in each.values()] for each in found] == [[FIRST], [FIRST, EDIT]]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tomds.summary.composition import Claim, Rewrites, compose
+from tomds.summary.composition import Claim, compose
 from tomds.summary.disputes import Dispute
 from tomds.summary.headings import needed_headings
 from tomds.text.context import Context
@@ -17,7 +17,7 @@ MEETING = (
 
 
 def edited(reading, row, text):
-    return Rewrites({}, {row: Claim(text, (row,), "edited", 0.9)})
+    return {(row,): Claim(text, (row,), "edited", 0.9)}
 
 
 def test_an_item_keeps_its_lead_in(planned, said):
@@ -139,15 +139,23 @@ def under(heading, text):
     ],
 )
 def test_a_needed_heading_is_left_out_only_if_the_sentence_says_it(heading, text, is_needed):
-    assert needed_headings(under(heading, text), {heading: 1.0}) == (heading,) * is_needed
+    assert (heading in needed_headings(under(heading, text), {heading: 1.0})) == is_needed
 
 
 def test_a_short_heading_stays_when_in_doubt_and_a_headline_does_not():
     headline = "Council meets at last to discuss the spring flood on the quay"
     sentence = Sentence(0, 0, 0, "Bats are blind.", Context(headline, headings=("Myths",)))
-    assert needed_headings(sentence, {headline: 0.4, "Myths": 0.4}) == ("Myths",)
-    assert needed_headings(sentence, {headline: 0.01, "Myths": 0.01}) == ()
-    assert needed_headings(sentence, {}) == (headline, "Myths")
+    assert needed_headings(sentence, {headline: 0.4, "Myths": 0.4}) == {"Myths": 0.4}
+    assert needed_headings(sentence, {headline: 0.01, "Myths": 0.01}) == {}
+    assert needed_headings(sentence, {}) == {headline: 1.0, "Myths": 1.0}
+
+
+@pytest.mark.parametrize(("chance", "expected"), [(0.9, "myths bats cannot see"), (0.4, "bats cannot see")])
+def test_a_written_sentence_gets_only_a_heading_that_it_surely_needs(planned, said, row_of, chance, expected):
+    reading = planned(MYTHS, "Bats")
+    reading.headings[row := row_of(reading.cluster, "Bats")] = {"Myths": chance}
+    assert said(reading) == ["myths bats are blind"]
+    assert said(reading, rewrites=edited(reading, row, "Bats cannot see.")) == [expected]
 
 
 @pytest.mark.parametrize(
@@ -156,8 +164,8 @@ def test_a_short_heading_stays_when_in_doubt_and_a_headline_does_not():
 def test_a_bare_reply_keeps_its_question_whatever_the_selector_says(text, is_needed):
     question = "May I let my dog run?"
     assert (
-        needed_headings(Sentence(0, 0, 0, text, Context(question=question)), {question: 0}) == (question,) * is_needed
-    )
+        question in needed_headings(Sentence(0, 0, 0, text, Context(question=question)), {question: 0})
+    ) == is_needed
 
 
 def test_titles_of_one_series_name_it_once(planned, said):
@@ -185,3 +193,18 @@ def test_an_edit_that_would_crowd_out_the_answer_gives_way_to_the_quotation(plan
     reading = planned("I love the ferry. Tolls rose.", "ferry")
     rewrites = edited(reading, row_of(reading.cluster, "ferry"), "One passenger said that they love the ferry.")
     assert said(reading, 5, rewrites) == ["i love the ferry"]
+
+
+def test_a_short_list_that_claims_to_be_complete_is_given_whole(planned, said):
+    assert said(planned("You need one of these:\n- A pass\n- A ticket", "pass")) == [
+        "you need one of these a pass a ticket"
+    ]
+    long = "You need one of these:\n" + "\n".join(f"- Pass {number}" for number in range(9))
+    assert said(planned(long, "Pass 4")) == ["you need one of these pass 4"]
+
+
+def test_the_voices_of_several_documents_stand_in_quotation_marks(planned, within):
+    documents = ["I waited an hour.", "The nurse knew my name.", "Charles I was king."]
+    texts = [claim.text for claim in compose(planned(documents, "waited", "nurse", "king"), within(50))]
+    assert texts == ["“I waited an hour.”", "“The nurse knew my name.”", "Charles I was king."]
+    assert compose(planned(documents, "waited"), within(50))[0].text == documents[0]

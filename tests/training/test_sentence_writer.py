@@ -72,6 +72,19 @@ def test_labelled_rows_become_assignments(sentence_file, cases):
     assert len(load(sentence_file, cap=3)) == 3
 
 
+def test_a_condensed_sentence_keeps_its_limit_and_a_false_one_gives_way_to_its_correction(write_rows, tmp_path):
+    row = {"excerpts": [{"text": "In all, repairs took 14 months."}], "sentence": "Repairs took 4 months."}
+    rows = [row | {"known": "Bridges", "max_words": 5}, row | {"label": "false", "correction": "They took 14 months."}]
+    first, second = load(write_rows(tmp_path / "a.jsonl", rows))
+    assert (first["task"], first["known"], first["max_words"], first["target"]) == (
+        "fuse",
+        "Bridges",
+        5,
+        row["sentence"],
+    )
+    assert (second["max_words"], second["target"]) == (None, "They took 14 months.")
+
+
 def test_written_sentences_that_lean_on_others_are_dropped(write_rows, tmp_path):
     texts = ["Repairs took 14 months.", "They took 14 months.", "Repairs took 15 months.", "Repairs in Tarn were slow."]
     summary = {"sentences": [{"text": text, "evidence": [0]} for text in texts]}
