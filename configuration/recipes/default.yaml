@@ -9,7 +9,7 @@ model:
 
 sentence_file:  # FILE:N takes N of its sentences
   - hub/labels/condensed.train.jsonl.gz
-  - hub/labels/judged.train.jsonl.gz:4000
+  - hub/labels/judged.train.jsonl.gz
   - hub/labels/edits.train.jsonl.gz
   - edits.train.jsonl.gz
 

@@ -12,8 +12,11 @@ _DOUBT_OF_NAME, _DOUBT_OF_HEADLINE = 0.15, 0.5  # a missing heading costs more, 
 _VITAL = 0.7
 
 
-def needed_headings(sentence: Sentence, chances: Mapping[str, float]) -> dict[str, float]:
-    """`chances` are the selector's, that what stands under a heading would be misread without it."""
+def needed_headings(sentence: Sentence, chances: Mapping[str, float], limit: int) -> dict[str, float]:
+    """`chances` are the selector's, that what stands under a heading would be misread without it.
+
+    The more of the summary's `limit` a headline would take, the surer that must be.
+    """
     context, said = sentence.context, set(map(stem, Facts.of(sentence.text).wording))
 
     def is_needed(heading: str) -> bool:
@@ -22,7 +25,8 @@ def needed_headings(sentence: Sentence, chances: Mapping[str, float]) -> dict[st
         # Stop words count, since they are all that tells "Before surgery" from "After surgery".
         facts = Facts.of(heading)
         is_said = facts.wording and not facts.negated and said.issuperset(map(stem, facts.wording))
-        doubt = _DOUBT_OF_NAME if count_words(heading) <= _LONGEST_NAME else _DOUBT_OF_HEADLINE
+        length = count_words(heading)
+        doubt = _DOUBT_OF_NAME if length <= _LONGEST_NAME else _DOUBT_OF_HEADLINE + length / limit
         return not is_said and chances.get(heading, 1.0) > doubt
 
     return {heading: chances.get(heading, 1.0) for heading in filter(is_needed, context.above)}

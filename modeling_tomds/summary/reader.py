@@ -93,7 +93,7 @@ class Reader:
     def read(self, documents: Sequence[Document], topic: Topic, words: int, everything: bool = False) -> Reading:
         """Plan for a summary of `words`. With `everything`, less relevant sentences fill what room is left."""
         check_max_words(words)
-        words = round(_PLANNED_SHARE * words) + _SPARE_WORDS
+        limit, words = words, round(_PLANNED_SHARE * words) + _SPARE_WORDS
         cluster = self.cluster(documents)
         if not cluster.sentences:
             status: Status = "unsupported_language" if any(cluster.paragraph_counts) else "no_text"
@@ -112,7 +112,9 @@ class Reader:
         comparison = compare(cluster, wanted, others, words, self.ranker, lambda pairs: self.checker.compare(pairs))
         chances = {cluster.sentences[point.row].document: point.headings for point in points}
         sentences = {row: cluster.sentences[row] for point in (*points, *comparison.points) for row in point.rows}
-        headings = {row: needed_headings(each, chances.get(each.document, {})) for row, each in sentences.items()}
+        headings = {
+            row: needed_headings(each, chances.get(each.document, {}), limit) for row, each in sentences.items()
+        }
         return Reading("ok", topic, documents, cluster, points, comparison, headings)
 
 

@@ -139,15 +139,17 @@ def under(heading, text):
     ],
 )
 def test_a_needed_heading_is_left_out_only_if_the_sentence_says_it(heading, text, is_needed):
-    assert (heading in needed_headings(under(heading, text), {heading: 1.0})) == is_needed
+    assert (heading in needed_headings(under(heading, text), {heading: 1.0}, 100)) == is_needed
 
 
 def test_a_short_heading_stays_when_in_doubt_and_a_headline_does_not():
     headline = "Council meets at last to discuss the spring flood on the quay"
     sentence = Sentence(0, 0, 0, "Bats are blind.", Context(headline, headings=("Myths",)))
-    assert needed_headings(sentence, {headline: 0.4, "Myths": 0.4}) == {"Myths": 0.4}
-    assert needed_headings(sentence, {headline: 0.01, "Myths": 0.01}) == {}
-    assert needed_headings(sentence, {}) == {headline: 1.0, "Myths": 1.0}
+    assert needed_headings(sentence, {headline: 0.4, "Myths": 0.4}, 100) == {"Myths": 0.4}
+    assert needed_headings(sentence, {headline: 0.01, "Myths": 0.01}, 100) == {}
+    assert needed_headings(sentence, {}, 100) == {headline: 1.0, "Myths": 1.0}
+    assert headline in needed_headings(sentence, {headline: 0.7}, 100)
+    assert needed_headings(sentence, {headline: 0.7}, 40) == {"Myths": 1.0}
 
 
 @pytest.mark.parametrize(("chance", "expected"), [(0.9, "myths bats cannot see"), (0.4, "bats cannot see")])
@@ -164,7 +166,7 @@ def test_a_written_sentence_gets_only_a_heading_that_it_surely_needs(planned, sa
 def test_a_bare_reply_keeps_its_question_whatever_the_selector_says(text, is_needed):
     question = "May I let my dog run?"
     assert (
-        question in needed_headings(Sentence(0, 0, 0, text, Context(question=question)), {question: 0})
+        question in needed_headings(Sentence(0, 0, 0, text, Context(question=question)), {question: 0}, 100)
     ) == is_needed
 
 
