@@ -1,6 +1,6 @@
 """Across documents: which planned points repeat, agree with or contradict other sentences."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -15,6 +15,7 @@ from tomds.text.facts import Facts
 # Cosines of sentence vectors. They only decide which pairs are worth the checker's time.
 _ALIKE_ACROSS_DOCUMENTS, _ALIKE_WITH_FIGURES, _ALIKE_IN_A_DOCUMENT = 0.62, 0.45, 0.78
 _MAY_CORRECT, _RIVALS = 0.2, 2
+_LEADING = 3  # points, whose closest match in another document is checked wherever the selector put it
 _CHECKED_WORDS = 1500
 _MOST_VERSIONS = 3
 _COMMON_VIEW = 0.25  # a point's score grows as this power of the number of documents that make it
@@ -37,7 +38,9 @@ def compare(
     cluster: Cluster, wanted: Sequence[Point], others: Sequence[int], words: int, ranker: SentenceRanker, judge: Judge
 ) -> Comparison:
     """Goes down `wanted` until it has `words`. `others` are rows that may agree or conflict though not wanted."""
-    pairs = _Pairs(cluster, list(dict.fromkeys([*(point.row for point in wanted), *others])), ranker, judge)
+    planned = [point.row for point in wanted]
+    matches = [match for row in planned[:_LEADING] for match in _closest_elsewhere(cluster, row)]
+    pairs = _Pairs(cluster, list(dict.fromkeys([*planned, *others, *matches])), ranker, judge)
     found = Comparison()
     waiting, said, settled, left_out = list(wanted), set[int](), set[int](), set[int]()
     while waiting and (room := words - cluster.lengths[list(said)].sum()) > 0:
@@ -70,6 +73,15 @@ def agreeing_documents(cluster: Cluster, rows: Sequence[int]) -> list[int]:
     return sorted({document for row in rows for document in cluster.holders(row)})
 
 
+def _closest_elsewhere(cluster: Cluster, row: int) -> list[int]:
+    """The statement of another document that shares most of its rare words, if one shares any."""
+    words = cluster.unigrams
+    weights = cluster.idf * np.isin(np.arange(len(cluster.idf)), words.terms[words.rows == row])
+    shared = words.per_sentence(weights) / np.sqrt(cluster.lengths + 10)
+    best = int(np.argmax(shared := shared * (cluster.document_of != cluster.document_of[row])))
+    return [best] if shared[best] and not cluster.is_label(best) else []
+
+
 class _Pairs:
     def __init__(self, cluster: Cluster, rows: list[int], ranker: SentenceRanker, judge: Judge) -> None:
         self.cluster, self._judge, self.rows = cluster, judge, np.array(rows)
@@ -81,8 +93,10 @@ class _Pairs:
         across = np.where(figures[:, None] & figures, _ALIKE_WITH_FIGURES, _ALIKE_ACROSS_DOCUMENTS)
         self.alike = self.cosines > np.where(documents[:, None] == documents, _ALIKE_IN_A_DOCUMENT, across)
         # What corrects the best point may share few words with it, and must not be missed.
-        elsewhere = np.flatnonzero((documents != documents[0]) & (self.cosines[0] > _MAY_CORRECT))
-        self.alike[0, elsewhere[np.argsort(-self.cosines[0, elsewhere], kind="stable")[:_RIVALS]]] = True
+        for place in range(min(_LEADING, len(rows))):
+            least, most = (_ALIKE_WITH_FIGURES, 1) if place else (_MAY_CORRECT, _RIVALS)
+            elsewhere = np.flatnonzero((documents != documents[place]) & (self.cosines[place] > least))
+            self.alike[place, elsewhere[np.argsort(-self.cosines[place, elsewhere], kind="stable")[:most]]] = True
         self.words_left = _CHECKED_WORDS
 
     def unlike(self, points: Sequence[Point], words: int) -> list[Point]:
@@ -108,13 +122,29 @@ class _Pairs:
                 self.words_left -= self.cluster.lengths[[row, other]].sum()
                 asked += [(row, other)] if self.words_left >= 0 else []
         self.alike[:, [self.place[row] for row in rows]] = False  # no pair is judged twice
-        verdicts = self._judge([(self._framed(row), self._framed(other)) for row, other in asked]) if asked else []
-        for (row, other), verdict in zip(asked, verdicts, strict=True):
-            if verdict.conflicts(*(self.cluster.sentences[each].text for each in (row, other))):
+        undecided = []
+        for (row, other), verdict in self._verdicts(asked):
+            if self._conflict(row, other, verdict):
                 found[row][1].append(other)
             elif verdict.agrees and self.facts[other].numbers <= self.facts[row].numbers:
                 found[row][0].add(other)
+            elif self.cluster.lengths[other] > self.cluster.lengths[row] and self._is_close(row, other):
+                undecided.append((other, row))
+        # The checker often sees a conflict only if it reads the fuller statement first.
+        for (other, row), verdict in self._verdicts(undecided):
+            if self._conflict(other, row, verdict):
+                found[row][1].append(other)
         return [found[row] for row in rows]
+
+    def _verdicts(self, pairs: list[tuple[int, int]]) -> Iterable[tuple[tuple[int, int], Verdict]]:
+        texts = [(self._framed(first), self._framed(second)) for first, second in pairs]
+        return zip(pairs, self._judge(texts) if texts else [], strict=True)
+
+    def _conflict(self, first: int, second: int, verdict: Verdict) -> bool:
+        return verdict.conflicts(self.cluster.sentences[first].text, self.cluster.sentences[second].text)
+
+    def _is_close(self, row: int, other: int) -> bool:
+        return bool(self.cosines[self.place[row], self.place[other]] > _ALIKE_ACROSS_DOCUMENTS)
 
     def _framed(self, row: int) -> str:
         sentence = self.cluster.sentences[row]

@@ -166,3 +166,19 @@ def test_the_best_point_is_compared_even_with_what_is_little_like_it(planned, co
     ranker = SimpleNamespace(embed=lambda texts: vectors)
     found = compare(reading.cluster, reading.points, range(2), 200, ranker, lambda pairs: [CONFLICT] * len(pairs))
     assert len(found.disputes) == expected
+
+
+def test_a_conflict_that_shows_only_with_the_fuller_statement_first_is_found(summarize):
+    def fuller_first(first, second):
+        return CONFLICT if len(first) > len(second) else NEITHER
+
+    documents = ["The school is shut.", "The school is open, and lessons go on as usual."]
+    assert conflicts(summarize(documents, "shut", judge=fuller_first)) == [([0, 1], None)]
+
+
+def test_a_version_that_the_selector_passed_over_is_found_by_its_words(planned, row_of):
+    reading = planned(["The toll is 4.", "Buses ran. The toll is 9."], "4")
+    found = compare(
+        reading.cluster, reading.points, [], 200, SimpleNamespace(embed=embed), lambda pairs: [CONFLICT] * len(pairs)
+    )
+    assert found.is_disputed([row_of(reading.cluster, "9")])
