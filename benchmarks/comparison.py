@@ -14,6 +14,7 @@ from tomds.summary import reader as reading_module
 from tomds.summary.citing import evidence
 from tomds.summary.composition import compose
 from tomds.summary.reader import Reading
+from tomds.summary.reporting import reported_disputes
 from tomds.text.documents import check_documents
 from tomds.text.topic import Topic
 from tomds.text.words import count_words
@@ -22,8 +23,8 @@ PLANTED = Path(__file__).parents[1] / "hub" / "labels" / "planted.dev.jsonl.gz"
 
 
 def reported(reading: Reading, cited: set[int]) -> Iterator[tuple[str, int, int]]:
-    for (first, *others), _ in reading.comparison.disputes:
-        yield from (("conflict", first, other) for other in others if cited.intersection([first, *others]))
+    for (first, *others), _ in reported_disputes(reading, cited):
+        yield from (("conflict", first, other) for other in others)
     for row in cited:
         yield from (("same", row, other) for other in reading.comparison.agreeing.get(row, ()))
 
@@ -61,13 +62,13 @@ def main() -> None:
         added = {row for row, each in enumerate(sentences) if each.document == len(documents) - 1}
         source = {row for row, s in enumerate(sentences) if s.document == document and s.start < end and start < s.end}
         found = list(reported(reading, cited))
-        if cited & (added | source):
-            counts[planted["label"], "in a summary"] += 1
+        if (cited | {row for _, *rows in found for row in rows}) & (added | source):
+            counts[planted["label"], "in a result"] += 1
             counts.update({(planted["label"], kind) for kind, *rows in found if added.intersection(rows)})
         pairs += [[kind, *(evidence(reading.cluster, [row]) for row in rows)] for kind, *rows in found]
     args.pairs.write_text(json.dumps(pairs, indent=1), encoding="utf-8")
     for label in ("conflict", "same", "neither"):
-        print(f"{label}:", ", ".join(f"{counts[label, kind]} {kind}" for kind in ("in a summary", "conflict", "same")))
+        print(f"{label}:", ", ".join(f"{counts[label, kind]} {kind}" for kind in ("in a result", "conflict", "same")))
     print(f"Comparing adds {seconds['comparing'] / (seconds['all'] - seconds['comparing']):.0%} to the time.")
 
 

@@ -61,7 +61,7 @@ def test_the_topic_decides(summarize, text, cases):
     assert (result["status"], result["summary_text"], result["sentences"]) == ("nothing_relevant", "", [])
 
 
-@pytest.mark.parametrize("topic", ["Summarize the whole meeting", "approach", "What are the main findings?"])
+@pytest.mark.parametrize("topic", ["Summarize the whole meeting", "overview", "What are the main findings?"])
 def test_a_broad_topic_is_not_refused(summarize, cases, topic):
     assert summarize.analyze([cases.A, cases.B], topic)["status"] == "ok"
 
@@ -217,4 +217,4 @@ def test_generate_gives_the_whole_summary_as_one_sequence(summarize, cases):
 
 def test_the_quoting_summarizer_gives_what_the_pipeline_quotes(summarize):
     quoted = load_pipeline(check="wording")(EXAMPLES, topic="flood damage")
-    assert quoted == summarize(EXAMPLES, topic="flood damage", check="wording") and "640" in quoted[0]["summary_text"]
+    assert quoted == summarize(EXAMPLES, topic="flood damage", check="wording") and "Quay" in quoted[0]["summary_text"]

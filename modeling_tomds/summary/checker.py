@@ -13,7 +13,7 @@ CONTRADICTS, ENTAILS, NEITHER = range(3)  # the pretrained model's order
 
 _CONTEXT_WORDS = 40
 _OVERLAPS = 5
-_SURE_OF_CONFLICT, _SURE_OF_AGREEMENT = 0.8, 0.7
+_SURE_OF_CONFLICT, _SURE_OF_AGREEMENT = 0.8, 0.9
 
 
 class Verdict(NamedTuple):

@@ -25,7 +25,7 @@ from tomds.text.documents import Document
 from tomds.text.topic import Topic
 
 RELEVANT = 0.2
-_WORTH_SAYING, _SHARE_OF_BEST = 0.12, 0.3  # in a long input, no one sentence is likely to be cited
+_WORTH_SAYING, _SHARE_OF_BEST = 0.15, 0.3  # in a long input, no one sentence is likely to be cited
 _MAY_CONFLICT = 0.04
 _FEWEST_COMPARED, _MOST_COMPARED = 12, 40
 _PLANNED_SHARE, _SPARE_WORDS = 1.3, 40  # more is planned than fits, so that there is a choice

@@ -8,7 +8,15 @@ from tomds.selection.planner import CANDIDATES
 from tomds.selection.ranker import SHORTLIST_WORDS
 from tomds.summary.comparison import agreeing_documents
 from tomds.summary.composition import Claim
+from tomds.summary.disputes import Dispute
 from tomds.summary.reader import RELEVANT, Reading
+
+
+def reported_disputes(reading: Reading, cited: set[int]) -> list[Dispute]:
+    """Those in the summary, and those that outrank its last point but were too long to be given in full."""
+    last = max((rank for rank, point in enumerate(reading.points) if point.row in cited), default=0)
+    wanted = cited | {point.row for point in reading.points[: last + 1]}
+    return [dispute for dispute in reading.comparison.disputes if wanted.intersection(dispute.rows)]
 
 
 def result_of(reading: Reading, claims: Sequence[Claim], first_document: int = 0) -> Result:
@@ -25,8 +33,7 @@ def result_of(reading: Reading, claims: Sequence[Claim], first_document: int = 0
     cited = {row for claim in claims for row in claim.rows}
     conflicts: list[Conflict] = [
         {"sources": [source_of(reading, row, first_document) for row in rows], "latest": 0 if has_latest else None}
-        for rows, has_latest in reading.comparison.disputes
-        if cited.intersection(rows)
+        for rows, has_latest in reported_disputes(reading, cited)
     ]
     result = build_result(reading.status, sentences, _coverage(reading, cited), conflicts)
     is_estimate = reading.cluster.lengths.sum() > SHORTLIST_WORDS or not reading.comparison.is_complete

@@ -182,3 +182,8 @@ def test_a_version_that_the_selector_passed_over_is_found_by_its_words(planned, 
         reading.cluster, reading.points, [], 200, SimpleNamespace(embed=embed), lambda pairs: [CONFLICT] * len(pairs)
     )
     assert found.is_disputed([row_of(reading.cluster, "9")])
+
+
+def test_a_conflict_that_does_not_fit_is_still_reported(summarize):
+    result = summarize(["The toll is 4. Buses ran.", "The toll is 9."], "4", "Buses", limit=5)
+    assert (result["summary_text"], conflicts(result)) == ("Buses ran.", [([0, 1], None)])
