@@ -81,6 +81,12 @@ def test_two_topics_give_two_summaries_and_wrapping_changes_neither(text):
     assert text(wrapped, "flood damage") == text(["\n".join(document) for document in paragraphs], "flood damage")
 
 
+def test_the_costs_of_two_things_are_no_conflict(summarize):
+    documents = [(ROOT / "examples" / name).read_text("utf-8") for name in ("council-minutes.md", "flood-report.txt")]
+    (result,) = summarize(documents, topic="cost of the tram extension", max_words=60)
+    assert "92 million" in result["summary_text"] and not result["conflicts"]
+
+
 def test_furniture_stays_out(text, cases):
     menu = "Orlen Bridge News | Log in | Accept cookies\n"
     assert text([menu + cases.A, menu + cases.B, "403 Forbidden"]) == text([cases.A, cases.B])

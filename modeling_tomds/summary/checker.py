@@ -23,10 +23,10 @@ class Verdict(NamedTuple):
     entails: float
     neither: float
 
-    def conflicts(self, first: str, second: str) -> bool:
-        """Two statements that each have a figure of their own need less to be in conflict."""
+    def conflicts(self, first: str, second: str, are_close: bool = True) -> bool:
+        """Two statements that are close in meaning, and each have a figure of their own need less to be in conflict."""
         ours, theirs = Facts.of(first).numbers, Facts.of(second).numbers
-        return self.contradicts > (0.5 if ours - theirs and theirs - ours else _SURE_OF_CONFLICT)
+        return self.contradicts > (0.5 if are_close and ours - theirs and theirs - ours else _SURE_OF_CONFLICT)
 
     @property
     def agrees(self) -> bool:

@@ -141,7 +141,8 @@ class _Pairs:
         return zip(pairs, self._judge(texts) if texts else [], strict=True)
 
     def _conflict(self, first: int, second: int, verdict: Verdict) -> bool:
-        return verdict.conflicts(self.cluster.sentences[first].text, self.cluster.sentences[second].text)
+        ours, theirs = (self.cluster.sentences[row].text for row in (first, second))
+        return verdict.conflicts(ours, theirs, self._is_close(first, second))
 
     def _is_close(self, row: int, other: int) -> bool:
         return bool(self.cosines[self.place[row], self.place[other]] > _ALIKE_ACROSS_DOCUMENTS)

@@ -25,7 +25,8 @@ from tomds.text.documents import Document
 from tomds.text.topic import Topic
 
 RELEVANT = 0.2
-_WORTH_SAYING, _SHARE_OF_BEST = 0.15, 0.3  # in a long input, no one sentence is likely to be cited
+_SHARE_OF_MOST_RELEVANT = 0.35
+_WORTH_SAYING, _SHARE_OF_BEST = 0.12, 0.3  # in a long input, no one sentence is likely to be cited
 _MAY_CONFLICT = 0.04
 _FEWEST_COMPARED, _MOST_COMPARED = 12, 40
 _PLANNED_SHARE, _SPARE_WORDS = 1.3, 40  # more is planned than fits, so that there is a choice
@@ -104,7 +105,7 @@ class Reader:
         if not (points := plan(cluster, topic, self.ranker, self.selector)):
             return Reading("nothing_relevant", topic, documents, cluster)
         least = min(_WORTH_SAYING, _SHARE_OF_BEST * points[0].score)
-        relevant = RELEVANT * max(each.relevance for each in points) if topic else 0.0
+        relevant = _SHARE_OF_MOST_RELEVANT * max(each.relevance for each in points) if topic else 0.0
         wanted = [each for each in points if each.score >= least and each.relevance >= relevant]
         wanted = points if everything else wanted or points[:1]
         others = [point.row for point in points[:_FEWEST_COMPARED]]
