@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
@@ -30,7 +30,10 @@ class TomdsEncoderOutput(ModelOutput):
     @classmethod
     def stacked(cls, rows: Sequence[Self]) -> Self:
         """One padded batch of rows that were encoded singly, and have no sentence graph."""
-        return cls(**{name: pad_sequence([row[name][0] for row in rows], batch_first=True) for name in rows[0]})
+        padded: dict[str, Any] = {
+            name: pad_sequence([row[name][0] for row in rows], batch_first=True) for name in rows[0]
+        }
+        return cls(**padded)
 
 
 class LocalLayer(PostNormLayer):

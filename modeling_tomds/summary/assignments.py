@@ -63,7 +63,7 @@ def assignment(task: Task, topic: Topic, cluster: Cluster, rows: Sequence[int], 
     shared = shared_parts(None if after is None else cluster.sentences[after], first)
     known = [part for part in (first.context.title, first.context.date, *first.context.headings) if part in shared]
     before = " ".join(cluster.sentences[row].attributed for row in rows_before(cluster, rows[0]))
-    excerpts = []
+    excerpts: list[Excerpt] = []
     for row in rows:
         sentence = cluster.sentences[row]
         context = " > ".join(part for part in replace(sentence.context, speaker="").parts if part not in known)

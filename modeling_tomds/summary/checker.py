@@ -1,7 +1,7 @@
 """The checker: a small entailment model, tuned on the writer's mistakes and on sources that agree or conflict."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -72,7 +72,7 @@ class Checker(DebertaTextModel):
 
     def encode_batch(self, ids: Tensor, mask: Tensor) -> Tensor:
         words = self.encoder.get_input_embeddings()(ids)
-        marks = self.overlap(overlaps(ids, self.tokenizer.token_to_id("[SEP]")))
+        marks = self.overlap(overlaps(ids, cast(int, self.tokenizer.token_to_id("[SEP]"))))
         return self.encoder(inputs_embeds=words + marks, attention_mask=mask.long()).last_hidden_state
 
     @torch.no_grad()
