@@ -5,6 +5,7 @@ import json
 import time
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,11 @@ def reported(reading: Reading, cited: set[int]) -> Iterator[tuple[str, int, int]
         yield from (("same", row, other) for other in reading.comparison.agreeing.get(row, ()))
 
 
-def time_comparisons(seconds: Counter[str]) -> None:
+def is_within(limit: int, text: str) -> bool:
+    return count_words(text) <= limit
+
+
+def time_comparisons(seconds: dict[str, float]) -> None:
     compare = reading_module.compare
 
     def timed(*arguments: Any) -> Any:
@@ -38,7 +43,7 @@ def time_comparisons(seconds: Counter[str]) -> None:
         seconds["comparing"] += time.perf_counter() - start
         return found
 
-    reading_module.compare = timed
+    reading_module.compare = timed  # type: ignore[assignment]
 
 
 def main() -> None:
@@ -49,14 +54,14 @@ def main() -> None:
     examples = {row["id"]: row for _, row in read_records(args.data / "everyday.dev.jsonl.gz")}
     reader, pairs = load_pipeline(check="wording").reader, []
     reader.checker.compare([("Warm", "up")])
-    counts, seconds = Counter[tuple[str, str]](), Counter[str]()
+    counts, seconds = Counter[tuple[str, str]](), {"comparing": 0.0, "all": 0.0}
     time_comparisons(seconds)
     for _, planted in read_records(PLANTED):
         example, (document, start, end) = examples[planted["id"]], planted["source"]
         documents, limit = check_documents([*example["documents"], planted["sentence"]]), example["max_words"]
         began = time.perf_counter()
         reading = reader.read(documents, Topic.parse(example["topic"]), limit)
-        claims = compose(reading, lambda text, limit=limit: count_words(text) <= limit)
+        claims = compose(reading, partial(is_within, limit))
         seconds["all"] += time.perf_counter() - began
         cited, sentences = {row for claim in claims for row in claim.rows}, reading.cluster.sentences
         added = {row for row, each in enumerate(sentences) if each.document == len(documents) - 1}

@@ -99,7 +99,8 @@ class TomdsPipeline(QuotingSummarizer, Pipeline):
             batch = assignments[start : start + _SENTENCES_AT_ONCE]
             examples = self.preprocess(batch)
             longest = max(sum(edu >= 0 for edu in example["edu_ids"]) for example in examples) + _ADDED_TOKENS
-            rows = self._forward(examples, longest, options | {"encoder_outputs": self._encoded(examples)})
+            encoded = {} if self.model.config.use_sentence_graph else {"encoder_outputs": self._encoded(examples)}
+            rows = self._forward(examples, longest, options | encoded)
             for given, ids in zip(batch, rows, strict=True):
                 is_whole = self.tokenizer.eos_token_id in ids[1:] and not is_cut(self.tokenizer, given)
                 written.append(self.postprocess(ids) if is_whole else "")
