@@ -24,7 +24,7 @@ class Verdict(NamedTuple):
     neither: float
 
     def conflicts(self, first: str, second: str, are_close: bool = True) -> bool:
-        """Two statements that are close in meaning, and each have a figure of their own need less to be in conflict."""
+        """Statements that are close in meaning, each with a figure of its own, need less to be in conflict."""
         ours, theirs = Facts.of(first).numbers, Facts.of(second).numbers
         return self.contradicts > (0.5 if are_close and ours - theirs and theirs - ours else _SURE_OF_CONFLICT)
 

@@ -12,7 +12,7 @@ from tomds.summary.checker import Verdict, framed
 from tomds.summary.disputes import Dispute, as_last_said, latest_first, with_all_sides, with_dispute
 from tomds.text.facts import Facts
 
-# Cosines of sentence vectors. They only decide which pairs are worth the checker's time.
+# Cosines of sentence vectors. They decide which pairs are worth the checker's time, and how sure it must be.
 _ALIKE_ACROSS_DOCUMENTS, _ALIKE_WITH_FIGURES, _ALIKE_IN_A_DOCUMENT = 0.62, 0.45, 0.78
 _MAY_CORRECT, _RIVALS = 0.2, 2
 _LEADING = 3  # points, whose closest match in another document is checked wherever the selector put it
